@@ -8,7 +8,7 @@ from snakemake.utils import min_version
 
 from biorebench.report.terminal import print_if_new
 from biorebench.storage.files import require_room
-from biorebench.storage.logs import errors_since, reporting
+from biorebench.storage.logs import errors_in, logs_since, reporting
 from biorebench.study.config import load_config
 from biorebench.study.plan import Plan
 from biorebench.study.protocol import STAGES
@@ -23,9 +23,6 @@ JOBS = PLAN.jobs(STUDY)
 STARTED = time.time()
 
 
-report: "workflow/report/workflow.rst"
-
-
 include: "workflow/rules/paths.smk"
 include: "workflow/rules/inputs.smk"
 include: "workflow/rules/resources.smk"
@@ -35,15 +32,16 @@ include: "workflow/rules/graphs.smk"
 include: "workflow/rules/training.smk"
 include: "workflow/rules/selection.smk"
 include: "workflow/rules/scoring.smk"
+include: "workflow/rules/contents.smk"
 include: "workflow/rules/report.smk"
 
 
 onsuccess:
-    print_if_new(Path(rules.write_tables.output.scores.format(study=STUDY)), STARTED)
+    print_if_new(RESULTS / STUDY / "tables", STARTED)
 
 
 onerror:
-    print(*errors_since(LOGS, STARTED), sep="\n", file=sys.stderr)
+    print(*errors_in(logs_since(LOGS, STARTED)), sep="\n", file=sys.stderr)
 
 
 rule fetch:
@@ -108,4 +106,4 @@ rule all:
     default_target: True
     input:
         rules.tables.input,
-        collect(rules.plot_curves.output, study=STUDY),
+        collect(rules.write_report.output, study=STUDY),

@@ -2,16 +2,13 @@
 
 import argparse
 import gzip
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
 import yaml
+from commands import time_command
 
 _ROWS_AT_ONCE = 500_000
 
@@ -59,21 +56,8 @@ def build(folder: Path, inferred: bool) -> tuple[float, int]:
         "studies": {"scale": study},
     }
     (folder / "scale.yaml").write_text(yaml.safe_dump(config))
-    command = [
-        Path(sys.executable).with_name("biorebench"),
-        "run",
-        "knowledge",
-        "--until",
-        "build_graph",
-    ]
-    started = time.perf_counter()
-    job = subprocess.Popen([*command, "--quiet", "all", "--configfile", "scale.yaml"], cwd=folder)
-    _, status, usage = os.wait4(job.pid, 0)
-    if status:
-        raise SystemExit("The workflow failed.")
-    return time.perf_counter() - started, usage.ru_maxrss >> (
-        20 if sys.platform == "darwin" else 10
-    )
+    arguments = "run knowledge --until build_graph --quiet all --configfile scale.yaml"
+    return time_command(arguments.split(), folder)
 
 
 def main() -> None:

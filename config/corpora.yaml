@@ -1,6 +1,7 @@
 # `local` is a file's place below corpora/ in `local_data`; `member` is its place in the download.
 corpora:
   demo:
+    title: Demo
     format: pubtator
     files:
       train: resources/demo/train.txt
@@ -14,6 +15,7 @@ corpora:
     note: model-written and model-labelled text about invented drugs; not a benchmark
 
   bc5cdr:
+    title: BC5CDR
     format: pubtator
     files:
       train:
@@ -36,6 +38,7 @@ corpora:
     citation: Li et al., Database 2016, doi:10.1093/database/baw068; Wei et al., BioCreative V, 2015
 
   chemprot:
+    title: ChemProt
     format: biocreative-tsv
     files:
       train:
@@ -65,6 +68,7 @@ corpora:
     citation: Krallinger et al., BioCreative VI track 5, 2017
 
   ddi: &ddi-entry
+    title: DDI
     format: ddi-xml
     files:
       train:
@@ -91,10 +95,12 @@ corpora:
 
   ddi-filtered:
     <<: *ddi-entry
+    title: DDI (filtered)
     candidate_filter: quan
     note: Quan et al.'s filter; the positives that it drops count as misses
 
   ppim: &ppim
+    title: PPIm
     format: bioc-json
     files:
       train:
@@ -118,11 +124,13 @@ corpora:
 
   ppim-gold:
     <<: *ppim
+    title: PPIm (gold mentions)
     tagger: null
     show_baseline: true
     note: gold mentions give the answer away, so these are not comparable with published scores
 
   cpi:
+    title: CPI
     <<: &cpi
       format: cpi-xml
       hold_out: {seed: 130, test: 300, validation: 300}
@@ -137,6 +145,7 @@ corpora:
 
   cpi-draft:
     <<: *cpi
+    title: CPI (draft)
     files:
       train:
         url: https://github.com/AmmarQaseem/CPI-Pipeline-test/raw/3866883c54d7/scripts/generate_XML_files/DS3/DS3-original.xml
@@ -145,6 +154,7 @@ corpora:
     note: a 2017 draft of CPI with other labels; these are not CPI scores
 
   chemdisgene:
+    title: ChemDisGene
     format: pubtator
     files:
       train:

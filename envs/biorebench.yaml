@@ -5,13 +5,17 @@ dependencies:
   - pip
   - pip:
       - accelerate==1.16.0
+      - jinja2==3.1.6
       - matplotlib==3.11.2
       - numpy==2.4.6
       - polars==2.2.0
       - pydantic==2.14.4
       - pykeen==1.11.1
+      - pylatexenc==2.11
       - rdkit==2026.9.3
       - requests==2.34.2
+      - scipy==1.17.1
       - sentencex==1.0.32
+      - tabulate==0.10.0
       - torch==2.13.0
       - transformers==5.27.1

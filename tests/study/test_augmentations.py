@@ -5,7 +5,6 @@ from builders import DEMO
 
 from biorebench.errors import UserError
 from biorebench.study.config import load_config
-from biorebench.study.overview import cell_marks
 from biorebench.study.plan import Plan
 
 
@@ -145,7 +144,7 @@ def test_molecules_do_not_apply_to_genes_and_diseases_and_every_cell_says_what_c
         ["chemdisgene"],
     )
     assert "molbert" not in {job.point.cell.augmentation for job in found.jobs("mine")}
-    assert [mark["leakage"] for mark in cell_marks(found, "mine")] == [
+    assert [mark["leakage"] for mark in found.record("mine")["cells"]] == [
         "",
         "",
         "held out",

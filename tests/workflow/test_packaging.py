@@ -34,4 +34,4 @@ def test_runs_outside_the_checkout(tmp_path, tiny_bert, origin):
     assert str(packages / "biorebench/bundle/Snakefile") in project.run()
     assert project.table("scores")[0]["status"] == "finished"
     project.run("--report", "report.html")
-    assert "scores.tsv" in (tmp_path / "work/report.html").read_text()
+    assert "What won" in (tmp_path / "work/report.html").read_text()

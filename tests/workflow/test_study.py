@@ -5,6 +5,7 @@ import zipfile
 from collections import Counter
 
 import pytest
+from browser import find, offline_browser, open_item
 from builders import DEMO
 from loopback import Reply, serving
 from paper_models import write_bert
@@ -34,22 +35,28 @@ def test_the_demo_is_learned_and_reported(tmp_path, command, whole):
         scored = command("score", "demo", tmp_path / run["folder"] / "predictions.tsv", "--json")
         assert f"{scored['f1']:.2f}" == run["test_f1"]
     project.run("--report", "report.html")
-    report = (tmp_path / "report.html").read_text()
-    assert all(
-        name in report
-        for name in ("scores.tsv", "runs.tsv", "corpora.tsv", "curves.png", "leakage.tsv")
-    )
+    with offline_browser() as browser:
+        browser.get((tmp_path / "report.html").as_uri())
+        summary = find(browser, "//*[@id='summary']").text
+        assert all(
+            text in summary
+            for text in ("has a test F1 of", "model-written", "the whole graph demo", "torch")
+        )
+        open_item(browser, tmp_path / "report.html", "Knowledge", "Leakage")
+        assert "185" in find(browser, "//table").text
+        browser.get((tmp_path / "results/demo/errors/demo.html").as_uri())
+        assert find(browser, "//*[@id='count'][text()]").text.startswith("Showing")
 
 
 def test_only_what_is_new_is_trained(tmp_path, tiny_bert):
     (tmp_path / "my project").mkdir()
     project = small_study(tmp_path / "my project", tiny_bert)
-    project.run()
+    project.run("tables")
     first = project.stored_runs()
-    assert "Nothing to be done" in project.run()
+    assert "Nothing to be done" in project.run("tables")
 
     project.config["studies"]["mine"]["seeds"] = [1, 2]
-    assert project.run().count("localrule train:") == 1
+    assert project.run("tables").count("localrule train:") == 1
     both = project.stored_runs()
     assert (len(first), len(both), project.table("scores")[0]["runs"]) == (1, 2, "2")
     assert first.items() <= both.items()
@@ -58,13 +65,13 @@ def test_only_what_is_new_is_trained(tmp_path, tiny_bert):
     project.config |= {"threads": 2, "cluster": {"account": "other"}}
     for script in HOME.glob("workflow/scripts/*.py"):
         script.touch()
-    assert "Nothing to be done" in project.run()
+    assert "Nothing to be done" in project.run("tables")
     project.config["threads"] = 1
 
     # A moved folder, and a length limit that cuts nothing either.
     project.folder = project.folder.rename(tmp_path / "moved")
     project.config["studies"]["mine"]["settings"]["max_length"] = 100
-    project.run()
+    project.run("tables")
     assert [run["max_length"] for run in project.table("runs")] == ["100", "100"]
     assert project.stored_runs() == both
 
@@ -75,12 +82,12 @@ def test_only_what_is_new_is_trained(tmp_path, tiny_bert):
     os.utime(test, (0, 0))
     shutil.rmtree(project.folder / ".snakemake")
     assert project.table("scores")[0]["f1"] != "0.00"
-    project.run()
+    project.run("tables")
     assert (project.table("scores")[0]["f1"], project.stored_runs()) == ("0.00", both)
 
     project.config["studies"]["mine"]["seeds"] = [2]
     shutil.rmtree(project.folder / ".snakemake")
-    assert "f1_sd" in project.run()  # the table is shown
+    assert "f1_sd" in project.run("tables")  # the table is shown
     assert (project.table("scores")[0]["runs"], project.stored_runs()) == ("1", both)
 
     # A rerun that fails leaves no table that could pass for its result.

@@ -52,14 +52,19 @@ def training_inputs(wildcards):
     return [*job.needs, *([ancient(job.twin.pointer)] if job.twin else [])]
 
 
-def study_corpora(wildcards):
+def corpus_folders(wildcards):
+    return [PLAN.corpus(name).folder for name in PLAN.config.studies[wildcards.study].corpora]
+
+
+def findings_inputs(wildcards):
     return {
-        name: PLAN.config.corpora[name] for name in PLAN.config.studies[wildcards.study].corpora
+        "study": study_record(wildcards),
+        "pointers": study_pointers(wildcards),
+        "scored": collect(
+            [*rules.select_settings.output, *rules.score_runs.output], study=wildcards.study
+        ),
+        "accounts": [*knowledge_accounts(wildcards), *graph_accounts(wildcards)],
     }
-
-
-def study_marks(wildcards):
-    return cell_marks(PLAN, wildcards.study)
 
 
 def step_inputs(template):
@@ -74,12 +79,13 @@ def step_arguments(template):
     return lambda wildcards: PLAN.step_at(template, wildcards).arguments
 
 
-def accounts_in(*listings):
-    return [Path(each["folder"], ACCOUNT) for listing in listings for each in listing]
+def knowledge_accounts(wildcards):
+    overview = PLAN.record(wildcards.study)["knowledge"]
+    return [Path(each["folder"], ACCOUNT) for key in ("links", "uses") for each in overview[key]]
 
 
 def graph_accounts(wildcards):
-    graphs = graph_overview(PLAN, wildcards.study)
+    graphs = PLAN.record(wildcards.study)["graphs"]
     return [
         Path(each[key], ACCOUNT) for each in graphs for key in ("whole", "embedding", "leakage")
     ]

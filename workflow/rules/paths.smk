@@ -18,6 +18,7 @@ from biorebench.study.layout import (
     JOB,
     LEAKAGE,
     LINKS,
+    LOGS,
     MATCHED,
     MODEL,
     MODEL_RECORD,
@@ -28,10 +29,8 @@ from biorebench.study.layout import (
     STUDY_RECORD,
     TIMING,
 )
-from biorebench.study.overview import cell_marks, graph_overview, knowledge_overview
 from biorebench.study.schema import NAME_PATTERN
 
-LOGS = RESULTS / "logs"
 STUDY_FOLDER = RESULTS / "{study}"
 ENVIRONMENT = str(workflow.basedir / Path("envs/biorebench.yaml"))
 
@@ -46,15 +45,6 @@ wildcard_constraints:
     graph=NAME_PATTERN,
     edition="[0-9a-f]+",
     seed=r"\d+",
-
-
-def in_report(path, category, title):
-    return report(
-        STUDY_FOLDER / path,
-        caption=f"../report/{Path(path).stem}.rst",
-        category=category,
-        labels={"study": "{study}", "content": title},
-    )
 
 
 def table_files(template):

@@ -1,86 +1,75 @@
-# Takes a study's scores and selection. Makes its tables and figures.
+# Takes a study's scores and selection. Makes its tables, figures and pages.
 
 
 rule write_tables:
     input:
-        pointers=study_pointers,
-        scores=rules.score_runs.output[0],
-        selection=rules.select_settings.output[0],
+        unpack(findings_inputs),
     output:
-        scores=in_report("tables/scores.tsv", "Scores", "Test F1"),
-        relations=in_report("tables/relations.tsv", "Scores", "Test F1 by relation"),
-        runs=in_report("tables/runs.tsv", "Training", "Runs"),
-        instances=in_report("tables/instances.tsv", "Corpora", "Instances"),
-        lengths=in_report("tables/lengths.tsv", "Scores", "Test F1 by instance length"),
+        scores=STUDY_FOLDER / "tables/scores.tsv",
+        comparisons=STUDY_FOLDER / "tables/comparisons.tsv",
+        relations=STUDY_FOLDER / "tables/relations.tsv",
+        distances=STUDY_FOLDER / "tables/distances.tsv",
+        runs=STUDY_FOLDER / "tables/runs.tsv",
+        instances=STUDY_FOLDER / "tables/instances.tsv",
+        lengths=STUDY_FOLDER / "tables/lengths.tsv",
+        manuscript=directory(STUDY_FOLDER / "tables/manuscript"),
     log:
         LOGS / "studies/{study}/write_tables.log",
     conda:
         ENVIRONMENT
     resources:
-        **on_cpu(mem_mb=1000, runtime=10),
-    params:
-        marks=study_marks,
+        **on_cpu(mem_mb=2000, runtime=20),
     script:
         "../scripts/write_tables.py"
 
 
 rule write_sizes:
     input:
-        pointers=study_pointers,
-        scores=rules.score_runs.output[0],
-        selection=rules.select_settings.output[0],
+        unpack(findings_inputs),
     output:
-        in_report("tables/sizes.tsv", "Scores", "Test F1 by training size"),
+        STUDY_FOLDER / "tables/sizes.tsv",
     log:
         LOGS / "studies/{study}/write_sizes.log",
     conda:
         ENVIRONMENT
     resources:
-        **on_cpu(mem_mb=1000, runtime=10),
-    params:
-        marks=study_marks,
+        **on_cpu(mem_mb=2000, runtime=10),
     script:
         "../scripts/write_sizes.py"
 
 
-rule plot_curves:
+rule write_report:
     input:
-        pointers=study_pointers,
-        scores=rules.score_runs.output[0],
-        selection=rules.select_settings.output[0],
+        unpack(findings_inputs),
     output:
-        in_report("figures/curves.png", "Training", "Learning curves"),
+        summary=STUDY_FOLDER / "summary.md",
+        # Which figures and pages there are depends on what the study varies.
+        figures=directory(STUDY_FOLDER / "figures"),
+        curves=STUDY_FOLDER / "figures/curves.png",
+        errors=directory(STUDY_FOLDER / "errors"),
+        contents=report_contents(STUDY_FOLDER / "report"),
     log:
-        LOGS / "studies/{study}/plot_curves.log",
+        LOGS / "studies/{study}/write_report.log",
     conda:
         ENVIRONMENT
     resources:
-        **on_cpu(mem_mb=1000, runtime=10),
-    params:
-        marks=study_marks,
+        **on_cpu(mem_mb=2000, runtime=20),
     script:
-        "../scripts/plot_curves.py"
+        "../scripts/write_report.py"
 
 
 rule describe_corpora:
     input:
         study=study_record,
-        summaries=lambda wildcards: [
-            PLAN.corpus(name).folder.summary for name in study_corpora(wildcards)
-        ],
+        summaries=lambda wildcards: [folder.summary for folder in corpus_folders(wildcards)],
     output:
-        in_report("tables/corpora.tsv", "Corpora", "Counts, licences and citations"),
+        STUDY_FOLDER / "tables/corpora.tsv",
     log:
         LOGS / "studies/{study}/describe_corpora.log",
     conda:
         ENVIRONMENT
     resources:
         **on_cpu(mem_mb=500, runtime=5),
-    params:
-        credits=lambda wildcards: {
-            name: entry.model_dump(include={"licence", "citation", "note"})
-            for name, entry in study_corpora(wildcards).items()
-        },
     script:
         "../scripts/describe_corpora.py"
 
@@ -88,20 +77,16 @@ rule describe_corpora:
 rule describe_knowledge:
     input:
         study=study_record,
-        accounts=lambda wildcards: accounts_in(
-            *(knowledge_overview(PLAN, wildcards.study)[key] for key in ("links", "uses"))
-        ),
+        accounts=knowledge_accounts,
     output:
-        coverage=in_report("tables/coverage.tsv", "Knowledge", "Coverage"),
-        sources=in_report("tables/sources.tsv", "Knowledge", "Releases, licences and citations"),
+        coverage=STUDY_FOLDER / "tables/coverage.tsv",
+        sources=STUDY_FOLDER / "tables/sources.tsv",
     log:
         LOGS / "studies/{study}/describe_knowledge.log",
     conda:
         ENVIRONMENT
     resources:
         **on_cpu(mem_mb=1000, runtime=5),
-    params:
-        overview=lambda wildcards: knowledge_overview(PLAN, wildcards.study),
     script:
         "../scripts/describe_knowledge.py"
 
@@ -111,16 +96,14 @@ rule describe_graphs:
         study=study_record,
         accounts=graph_accounts,
     output:
-        graphs=in_report("tables/graphs.tsv", "Knowledge", "Graphs"),
-        embeddings=in_report("tables/embeddings.tsv", "Knowledge", "Graph embeddings"),
-        leakage=in_report("tables/leakage.tsv", "Knowledge", "Leakage"),
+        graphs=STUDY_FOLDER / "tables/graphs.tsv",
+        embeddings=STUDY_FOLDER / "tables/embeddings.tsv",
+        leakage=STUDY_FOLDER / "tables/leakage.tsv",
     log:
         LOGS / "studies/{study}/describe_graphs.log",
     conda:
         ENVIRONMENT
     resources:
         **on_cpu(mem_mb=1000, runtime=5),
-    params:
-        graphs=lambda wildcards: graph_overview(PLAN, wildcards.study),
     script:
         "../scripts/describe_graphs.py"

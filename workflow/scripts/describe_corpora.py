@@ -2,14 +2,10 @@
 
 from pathlib import Path
 
-from biorebench.report.tables import corpus_rows, write_table
-from biorebench.storage.files import read_json
+from biorebench.report.corpora import corpus_rows
+from biorebench.report.tsv import write_table
 from biorebench.storage.logs import job_log
+from biorebench.study.record import read_record
 
 with job_log(snakemake.log[0]):
-    credits = snakemake.params.credits
-    summaries = {
-        name: read_json(Path(path))
-        for name, path in zip(credits, snakemake.input.summaries, strict=True)
-    }
-    write_table(Path(snakemake.output[0]), corpus_rows(summaries, credits))
+    write_table(Path(snakemake.output[0]), corpus_rows(read_record(Path(snakemake.input.study))))

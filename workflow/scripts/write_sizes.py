@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from biorebench.report.results import read_results
-from biorebench.report.tables import size_rows, write_table
+from biorebench.report.findings import Findings
+from biorebench.report.tables import write_sizes
 from biorebench.storage.logs import job_log
 
 with job_log(snakemake.log[0]):
-    given, marks = snakemake.input, snakemake.params.marks
-    results = read_results(given.pointers, marks, Path(given.selection), Path(given.scores))
-    write_table(Path(snakemake.output[0]), size_rows(results))
+    findings = Findings(Path(snakemake.input.study), list(map(Path, snakemake.input.scored)))
+    write_sizes(findings, Path(snakemake.output[0]))

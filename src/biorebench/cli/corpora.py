@@ -4,11 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from biorebench.corpus.entry import CorpusEntry, FileEntry, HoldOut
-from biorebench.corpus.files import files_at, on_disk
+from biorebench.corpus.files import SourceFile, files_at, on_disk
 from biorebench.corpus.load import load_corpus
-from biorebench.corpus.model import Corpus
+from biorebench.corpus.model import Corpus, Relation
 from biorebench.corpus.readers.formats import tell_format
 from biorebench.errors import UserError, suggestion
+from biorebench.scoring.prediction_files import read_predictions
 from biorebench.study.config import load_config
 from biorebench.study.materials import Materials
 
@@ -46,3 +47,14 @@ def open_corpus(
     )
     corpus = load_corpus(entry, {"train": [Path(name)]})
     return entry, replace(corpus, splits={WHOLE_FILE: corpus.splits["train"]})
+
+
+def chosen_split(name: str, corpus: Corpus, split: str | None) -> str:
+    split = split or (WHOLE_FILE if list(corpus.splits) == [WHOLE_FILE] else "test")
+    if split not in corpus.splits:
+        raise UserError(f"{name} has no split '{split}'. {suggestion(split, corpus.splits)}")
+    return split
+
+
+def predictions_in(path: Path, corpus: Corpus, split: str) -> list[Relation]:
+    return read_predictions(SourceFile(str(path), path.read_bytes), corpus, split)

@@ -18,7 +18,7 @@ from biorebench.instances.shown import Shown
 from biorebench.instances.vocabulary import vocabulary_beside
 from biorebench.knowledge.features import read_features
 from biorebench.models.attention_maps import last_attention
-from biorebench.report.attention import FIGURE_FORMATS, SOURCES, plot_attention
+from biorebench.report.figures.attention import FIGURE_FORMATS, SOURCES, plot_attention
 from biorebench.storage.logs import log
 from biorebench.storage.runs import RunFolder
 from biorebench.study.jobs import cell_of

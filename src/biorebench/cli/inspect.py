@@ -17,7 +17,7 @@ def inspect(corpus: str, configfile: list[Path], json: bool) -> None:
     for name, split in loaded.splits.items():
         candidates = {document.id: candidates_of(document, task) for document in split.documents}
         best = score(relations_in_reach(candidates, task), split.gold, task.symmetric).overall
-        baseline = call_everything(split.documents, split.gold, task).overall
+        baseline = score(call_everything(split.documents, task), split.gold, task.symmetric).overall
         summary["splits"][name] |= {
             "call_everything_f1": baseline.f1 if split.gold else None,
             "candidates": sum(map(len, candidates.values())),

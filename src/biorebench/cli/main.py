@@ -8,6 +8,8 @@ from pathlib import Path
 from biorebench import __version__
 from biorebench.storage.logs import reporting
 
+_WHICH_STUDY = "(default: the one that a given config names, or else the last to start)"
+
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
@@ -35,6 +37,24 @@ def _parser() -> argparse.ArgumentParser:
     score = commands.add_parser("score", parents=[reading], help="score predictions officially")
     score.add_argument("predictions", type=Path, help="a table: document, head, tail, relation")
     score.add_argument("--split", help="the split to score on (default: test)")
+
+    compare = commands.add_parser(
+        "compare",
+        parents=[reading],
+        help="test whether two systems' F1 really differ",
+        description="A side is a prediction file, several seeds' files joined by commas, or a cell "
+        "of a study, such as mure or minilm/markers/mure.",
+    )
+    compare.add_argument("a", metavar="A", help="the baseline")
+    compare.add_argument("b", metavar="B", help="the difference is B minus A")
+    compare.add_argument("--split", help="the split that files are of (default: test)")
+    compare.add_argument("--study", help=f"that of the cells {_WHICH_STUDY}")
+
+    report = commands.add_parser("report", help="build a study's report, also while it runs")
+    report.add_argument("study", nargs="?", help=_WHICH_STUDY)
+    report.add_argument("-o", "--output", type=Path, default=Path("report.html"), help="a .html")
+    report.add_argument("--configfile", type=Path, nargs="+", default=[], help="as for `run`")
+    report.add_argument("--config", "-C", nargs="+", default=[], help="as for `run`")
 
     explain = commands.add_parser("explain", help="draw where a trained model looks for one pair")
     explain.add_argument("run", type=Path, help="a run's folder, as in a study's tables/runs.tsv")

@@ -6,9 +6,8 @@ import sys
 from collections import Counter
 from typing import Any
 
-import yaml
-
 from biorebench.cli.run import snakemake_command
+from biorebench.cli.studies import config_values
 from biorebench.errors import UserError
 from biorebench.report.terminal import print_json, print_table
 from biorebench.study.config import load_config
@@ -22,11 +21,7 @@ def plan(arguments: list[str], quick: bool, json: bool) -> None:
     command, options = snakemake_command(
         ["timings", "--quiet", "rules", "host", "--keep-going", *arguments]
     )
-    given = {
-        key: yaml.safe_load(value)
-        for key, _, value in (each.partition("=") for each in options.config)
-    }
-    planned = Plan(load_config(given, options.configfile))
+    planned = Plan(load_config(config_values(options.config), options.configfile))
     failed = not quick and subprocess.run(command, stdout=sys.stderr, check=False).returncode
     forecast, total = Forecast(planned), Stage()
     stages = {name: stage for name, stage in forecast.stages.items() if stage.trainings}

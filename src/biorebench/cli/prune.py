@@ -8,14 +8,15 @@ from filelock import Timeout
 from biorebench.errors import UserError
 from biorebench.storage.files import read_json
 from biorebench.storage.runs import RUN_STORE, RunFolder
-from biorebench.study.layout import POINTER, RESULTS, STUDY_RECORD
+from biorebench.study.layout import POINTER
+from biorebench.study.record import record_paths
 from biorebench.study.stored import all_pointers
 
 
 def prune(delete: bool) -> None:
     pointers = {path: each and Path(each["folder"]) for path, each in all_pointers().items()}
     used = set()
-    for record in RESULTS.glob(f"*/{STUDY_RECORD.format(edition='*')}"):
+    for record in record_paths():
         wanted = [Path(job["folder"], POINTER) for job in read_json(record)["jobs"]]
         if not all(pointer in pointers for pointer in wanted):
             raise UserError(

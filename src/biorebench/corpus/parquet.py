@@ -4,7 +4,8 @@ from pathlib import Path
 
 import polars as pl
 
-from biorebench.corpus.model import Document, Mention
+from biorebench.corpus.folder import CorpusFolder, read_relations
+from biorebench.corpus.model import Document, Mention, Split
 from biorebench.storage.tables import write_parquet
 
 _MENTION = {
@@ -49,3 +50,7 @@ def read_documents(path: Path) -> list[Document]:
         )
         for name, text, sentences, mentions, pairs, pmid in rows
     ]
+
+
+def read_split(corpus: CorpusFolder, split: str) -> Split:
+    return Split(read_documents(corpus.documents(split)), read_relations(corpus.gold(split)))

@@ -1,92 +1,53 @@
 """A study's runs, each with its place in the study, its record and its test score."""
 
-from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
+from statistics import mean, stdev
 from typing import Any
 
-from biorebench.scoring.baselines import CALL_EVERYTHING
-from biorebench.storage.files import read_json
 from biorebench.storage.runs import RunFolder
+from biorebench.study.final_scores import FinalScores
 from biorebench.study.jobs import Cell, cell_of
-from biorebench.study.schema import BEST
-from biorebench.study.selection import identity, read_pointers, selected
+from biorebench.study.selection import Selection, identity, selected
 from biorebench.training.orders import Pointer, Trial
 
-# What stands beside a cell wherever it is shown.
-MARKS = ("leakage", "note")
+Row = dict[str, Any]
+SPREAD = ("runs", "precision", "recall", "f1", "f1_sd")
 
 
 @dataclass(frozen=True)
 class Result:
     cell: Cell
     seed: int
-    settings: dict[str, Any]
+    trial: Trial
     selected: bool
     folder: RunFolder
     record: dict[str, Any]
     test: dict[str, Any] | None  # None unless the run is selected and has finished
-    marks: dict[str, str]  # its cell's MARKS
     documents: int | None = None  # for a run on part of the training split
-    trial: Trial = field(default_factory=dict)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return dict(self.trial["settings"])
 
 
-def read_baselines(test_scores: Path) -> dict[str, dict[str, Any]]:
-    """Of the corpora that must be shown beside theirs."""
-    scores = read_json(test_scores).items()
-    return {corpus: its[CALL_EVERYTHING] for corpus, its in scores if CALL_EVERYTHING in its}
-
-
-def named_cells(
-    cells: list[dict[str, Any]], selection: Path, test_scores: Path
-) -> list[dict[str, Any]]:
-    """With each corpus's best model by its name, its baseline in the note, and no cell twice."""
-    best = {
-        (each["corpus"], each["method"]): each["model"]
-        for each in read_json(selection)["best_models"]
-    }
-    named = (
-        {**cell, "model": best[cell["corpus"], cell["method"]]} if cell["model"] == BEST else cell
-        for cell in cells
-    )
-    beside = {
-        corpus: f"calling every pair related scores F1 {counts['f1']:.2f}"
-        for corpus, counts in read_baselines(test_scores).items()
-    }
-    noted = (
-        {**cell, "note": "; ".join(filter(None, [cell["note"], beside.get(cell["corpus"])]))}
-        for cell in named
-    )
-    return list({cell_of(cell): cell for cell in noted}.values())
-
-
-def read_results(
-    paths: list[str], cells: list[dict[str, Any]], selection: Path, test_scores: Path
-) -> list[Result]:
+def read_results(pointers: list[Pointer], choices: Selection, scores: FinalScores) -> list[Result]:
     """One for each setting and seed, however many jobs have led to it."""
-    marks = {
-        cell_of(each): {key: each[key] for key in MARKS}
-        for each in named_cells(cells, selection, test_scores)
-    }
     # A later job takes a run at least as far as an earlier one.
-    latest = {
-        (identity(each), each["seed"], each["documents"]): each for each in read_pointers(paths)
-    }
-    pointers, scores = list(latest.values()), read_json(test_scores)
+    latest = {(identity(each), each["seed"], each["documents"]): each for each in pointers}
+    pointers = list(latest.values())
     return [
         Result(
             cell := cell_of(pointer["trial"]),
             pointer["seed"],
-            pointer["trial"]["settings"],
+            pointer["trial"],
             is_selected,
             RunFolder(Path(pointer["folder"])),
             _record(pointer),
             scores.get(cell.corpus, {}).get(pointer["folder"]) if is_selected else None,
-            marks[cell],
             pointer["documents"],
-            pointer["trial"],
         )
-        for pointer, is_selected in zip(pointers, selected(pointers, selection), strict=True)
+        for pointer, is_selected in zip(pointers, selected(pointers, choices), strict=True)
     ]
 
 
@@ -105,9 +66,24 @@ def _record(pointer: Pointer) -> dict[str, Any]:
     }
 
 
-def selected_by_cell(results: list[Result]) -> dict[Cell, list[Result]]:
-    cells = defaultdict(list)
-    for result in results:
-        if result.selected and result.documents is None:
-            cells[result.cell].append(result)
-    return dict(cells)
+def over_seeds(scores: list[dict[str, Any]]) -> Row:
+    """One run has no deviation, and none has no mean: those cells stay empty."""
+    row: Row = {**dict.fromkeys(SPREAD), "runs": len(scores)}
+    if scores:
+        row |= {
+            key: mean(float(each[key]) for each in scores) for key in ("precision", "recall", "f1")
+        }
+    if len(scores) > 1:
+        row["f1_sd"] = stdev(float(each["f1"]) for each in scores)
+    return row
+
+
+def spread_of(seeds: list[Result]) -> Row:
+    return over_seeds([each.test for each in seeds if each.test])
+
+
+def status_of(seeds: list[Result]) -> str:
+    diverged = sum(result.test is None for result in seeds)
+    if diverged == 0:
+        return "finished"
+    return "diverged" if diverged == len(seeds) else f"{diverged} of {len(seeds)} diverged"

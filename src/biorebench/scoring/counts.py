@@ -5,7 +5,10 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from biorebench.corpus.model import Relation
+import numpy as np
+from numpy.typing import NDArray
+
+from biorebench.corpus.model import Relation, Split
 
 
 def _percent(part: int, whole: int) -> float:
@@ -44,17 +47,37 @@ class Score:
         return {**self.overall.as_dict(), "by_relation": by_relation}
 
 
-def score(predicted: Iterable[Relation], gold: Iterable[Relation], symmetric: bool) -> Score:
+def distinct(relations: Iterable[Relation], symmetric: bool) -> set[Relation]:
+    return set(map(Relation.unordered, relations) if symmetric else relations)
+
+
+def _outcomes(
+    predicted: Iterable[Relation], gold: Iterable[Relation], symmetric: bool
+) -> tuple[set[Relation], ...]:
     """A relation counts once however often it is given, and a gold one not given is a miss."""
-    said, true = (
-        {relation.unordered() if symmetric else relation for relation in relations}
-        for relations in (predicted, gold)
-    )
+    said, true = distinct(predicted, symmetric), distinct(gold, symmetric)
+    return said & true, said - true, true - said
+
+
+def score(predicted: Iterable[Relation], gold: Iterable[Relation], symmetric: bool) -> Score:
     tp, fp, fn = (
         Counter(relation.label for relation in relations)
-        for relations in (said & true, said - true, true - said)
+        for relations in _outcomes(predicted, gold, symmetric)
     )
     return Score(
         Counts(tp.total(), fp.total(), fn.total()),
         {label: Counts(tp[label], fp[label], fn[label]) for label in sorted(tp + fp + fn)},
     )
+
+
+def counts_by_document(
+    runs: Iterable[Iterable[Relation]], split: Split, symmetric: bool
+) -> NDArray[np.int64]:
+    """[run, document, (tp, fp, fn)]"""
+    tallies = [
+        Counter(relation.document for relation in relations)
+        for predicted in runs
+        for relations in _outcomes(predicted, split.gold, symmetric)
+    ]
+    counts = [[tally[document.id] for document in split.documents] for tally in tallies]
+    return np.array(counts, np.int64).reshape(-1, 3, len(split.documents)).swapaxes(1, 2)

@@ -42,16 +42,28 @@ def decide(
     return predicted
 
 
+def counts_by_threshold(
+    pairs: list[PairRow],
+    probabilities: NDArray[np.float32],
+    task: Task,
+    gold: list[Relation],
+    thresholds: NDArray[np.float64],
+) -> tuple[NDArray[np.int64], NDArray[np.int64], int]:
+    """The right and all predicted relations at each rising threshold, and the gold ones."""
+    scored = decide(pairs, probabilities, task, thresholds[0])
+    key = Relation.unordered if task.symmetric else tuple
+    true = set(map(key, gold))
+    is_true = np.array([key(relation) in true for relation in scored], bool)
+    is_said = np.array(list(scored.values())) > thresholds[:, None]
+    return (is_said & is_true).sum(axis=1), is_said.sum(axis=1), len(true)
+
+
 def best_threshold(
     pairs: list[PairRow], probabilities: NDArray[np.float32], task: Task, gold: list[Relation]
 ) -> float:
     """By F1 against this gold, which must be validation's. Of equals, the nearest to a half."""
-    scored = decide(pairs, probabilities, task, _CHOICES[0])
-    key = Relation.unordered if task.symmetric else tuple
-    true = set(map(key, gold))
-    is_true = np.array([key(relation) in true for relation in scored], bool)
-    is_said = np.array(list(scored.values())) > _CHOICES[:, None]
-    f1 = 2 * (is_said & is_true).sum(axis=1) / (is_said.sum(axis=1) + len(true))
+    right, said, true = counts_by_threshold(pairs, probabilities, task, gold, _CHOICES)
+    f1 = 2 * right / (said + true)
     smooth = np.convolve(np.pad(f1, len(_SMOOTHING) // 2, mode="edge"), _SMOOTHING, mode="valid")
     best = _CHOICES[np.isclose(smooth, smooth.max())]
     return round(float(best[np.abs(best - THRESHOLD).argmin()]), 4)

@@ -3,7 +3,7 @@
 import logging
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -58,8 +58,11 @@ def job_log(path: str) -> Iterator[None]:
         yield
 
 
-def errors_since(folder: Path, started: float) -> list[str]:
-    """The messages of the jobs that failed since then, which a long study has scrolled away."""
-    recent = (path for path in sorted(folder.rglob("*.log")) if path.stat().st_mtime >= started)
-    lines = (line for path in recent for line in path.read_text("utf-8", "replace").splitlines())
+def logs_since(folder: Path, started: float) -> list[Path]:
+    return [path for path in sorted(folder.rglob("*.log")) if path.stat().st_mtime >= started]
+
+
+def errors_in(logs: Iterable[Path]) -> list[str]:
+    """Why jobs failed, at their latest attempt: Snakemake deletes a log when it tries again."""
+    lines = (line for path in logs for line in path.read_text("utf-8", "replace").splitlines())
     return list(dict.fromkeys(found[1] for line in lines if (found := _LOGGED_ERROR.match(line))))

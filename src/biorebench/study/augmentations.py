@@ -12,6 +12,7 @@ from biorebench.study.grid import Settings
 from biorebench.validation import Choices, Section, require_known
 
 SHUFFLED, JOINER = "-shuffled", "+"
+LEAKS, NOT_CHECKED, HELD_OUT = "LEAKS", "not checked", "held out"
 _TABLES: tuple[Content, ...] = ("text", "vector", "smiles")
 Count = Annotated[int, Field(gt=0)]
 
@@ -81,8 +82,8 @@ class Part:
     @property
     def leakage(self) -> str:
         if self.entry.embedding:
-            return "held out" if self.entry.hold_out else "LEAKS"
-        return "not checked"
+            return HELD_OUT if self.entry.hold_out else LEAKS
+        return NOT_CHECKED
 
 
 def parts_of(

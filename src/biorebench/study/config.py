@@ -61,7 +61,7 @@ def read_config_file(path: Path) -> dict[str, Any]:
 
 def load_config(given: Mapping[str, Any], files: Sequence[Path] = ()) -> Config:
     """The catalogue, under `files` in their order, under `given`."""
-    raw = reduce(_merged, [*map(read_config_file, files), given], _catalogue())
+    raw = reduce(_merged, [*map(read_config_file, files), given], read_catalogue())
     raw["local_data"] = raw["local_data"] or os.environ.get("BIOREBENCH_DATA") or None
     try:
         if isinstance(studies := raw["studies"], Mapping):
@@ -78,7 +78,7 @@ def load_config(given: Mapping[str, Any], files: Sequence[Path] = ()) -> Config:
     return config
 
 
-def _catalogue() -> dict[str, Any]:
+def read_catalogue() -> dict[str, Any]:
     files = (HOME / "config" / f"{name}.yaml" for name in _CATALOGUE)
     catalogue = reduce(_merged, map(read_config_file, files))
     # A user's paths count from the working directory, the catalogue's from the workflow's.

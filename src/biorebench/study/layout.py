@@ -15,6 +15,7 @@ PREPARATION_VERSION = 3
 INSTANCES_VERSION = 2
 
 RESULTS = Path("results")
+LOGS = RESULTS / "logs"
 # Templates, which the rules use as they are.
 CORPUS = "prepared/corpora/{corpus}/{edition}"
 MODEL = "prepared/models/{model}/{edition}"

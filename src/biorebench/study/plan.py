@@ -16,6 +16,7 @@ from biorebench.study.cells import Cells
 from biorebench.study.jobs import Cell, Choice, InstanceJob, Job, Timing
 from biorebench.study.layout import MODEL_RECORD, RESULTS, edition_of
 from biorebench.study.materials import Materials, Step
+from biorebench.study.overview import cell_marks, graph_overview, knowledge_overview
 from biorebench.study.protocol import Protocol
 from biorebench.study.schema import Config
 from biorebench.training.orders import Trial
@@ -104,15 +105,24 @@ class Plan:
         return protocol
 
     def _record(self, study: str) -> dict[str, Any]:
-        jobs = self.jobs(study)
-        parts = [part for job in jobs for part in job.point.knowledge]
+        """With the pointers that it names, it is all that the study's report needs."""
+        config, protocol, entry = self.config, self.protocol(study), self.config.studies[study]
+        parts = [part for job in protocol.jobs for part in job.point.knowledge]
         used = {
             "knowledge": {name for part in parts for name in part.matched.sources},
             "graphs": {part.graph.name for part in parts if part.graph},
         }
         return {
-            "config": self.config.part_for(study, used),
-            "jobs": [{"stage": job.stage, "folder": job.folder} for job in jobs],
+            "config": config.part_for(study, used),
+            "corpora": {name: str(self.corpus(name).folder.path) for name in entry.corpora},
+            "models": {name: str(self.model(name).folder) for name in entry.models},
+            "cells": cell_marks(config, protocol, entry.ablations),
+            "knowledge": knowledge_overview(config, protocol),
+            "graphs": graph_overview(config, protocol),
+            "jobs": [
+                {"stage": job.stage, "cell": job.point.cell, "folder": job.folder}
+                for job in protocol.jobs
+            ],
         }
 
     def _record_path(self, study: str) -> Path:

@@ -1,19 +1,32 @@
-"""The job that opens an edition of a study."""
+"""A study's record: the job that opens an edition with it, and finding it again."""
 
 import shutil
 from pathlib import Path
 from typing import Any
 
-from biorebench.storage.files import write_json
-from biorebench.study.layout import STUDY_RECORD
+from biorebench.errors import UserError, suggestion
+from biorebench.storage.files import read_json, write_json
+from biorebench.study.layout import RESULTS, STUDY_RECORD
+
+# `Plan.record` has its keys.
+Record = dict[str, Any]
+_MADE = (
+    "tables",
+    "figures",
+    "errors",
+    "report",
+    "summary.md",
+    "selection.json",
+    "test-scores.json",
+)
 
 
-def record_study(path: Path, content: dict[str, Any]) -> None:
+def record_study(path: Path, content: Record) -> None:
     """Earlier results move to previous/, so that none outlives a failed rerun as if it were new."""
     folder, previous = path.parent, path.parent / "previous"
     outdated = [
         *folder.glob(STUDY_RECORD.format(edition="*")),
-        *(folder / name for name in ("tables", "figures", "selection.json", "test-scores.json")),
+        *(folder / name for name in _MADE),
     ]
     if (folder / "tables/scores.tsv").exists():
         shutil.rmtree(previous, ignore_errors=True)
@@ -25,3 +38,34 @@ def record_study(path: Path, content: dict[str, Any]) -> None:
         for record in folder.glob(STUDY_RECORD.format(edition="*")):
             record.unlink()
     write_json(path, content)
+
+
+def record_paths() -> list[Path]:
+    """Of the studies in results/, from the first that started to the last."""
+    paths = RESULTS.glob(f"*/{STUDY_RECORD.format(edition='*')}")
+    return sorted(paths, key=lambda path: path.stat().st_mtime)
+
+
+def find_record(study: str | None) -> Path:
+    """Without a name, that of the study that started last."""
+    paths = {path.parent.name: path for path in record_paths()}
+    if not paths:
+        raise UserError(f"No study has started in {RESULTS}/. Work in the folder where it runs.")
+    if study and study not in paths:
+        raise UserError(f"No study '{study}' has started in {RESULTS}/. {suggestion(study, paths)}")
+    return paths[study] if study else list(paths.values())[-1]
+
+
+def read_record(path: Path) -> Record:
+    record: Record = read_json(path)
+    if "cells" not in record:
+        raise UserError(
+            f"{path} lacks what a report needs. Run the study once more: its stored runs are not "
+            "trained again."
+        )
+    return record
+
+
+def study_of(record: Record) -> dict[str, Any]:
+    entry: dict[str, Any] = record["config"]["studies"][record["config"]["study"]]
+    return entry

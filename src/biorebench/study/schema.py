@@ -52,6 +52,7 @@ Linking = Annotated[
 
 
 class StudiedCorpus(CorpusEntry):
+    title: str | None = None
     kinds: dict[str, Kind] = {}
     linking: Linking = [OWN_IDS]
     graph: str | None = None
@@ -63,6 +64,7 @@ Seeds = Choices[Annotated[int, Field(ge=0, lt=1 << 63)]]
 
 
 class ModelEntry(Section):
+    title: str | None = None
     weights: Annotated[str, Field(min_length=1)] | None = None
     revision: str | None = None
     archive: Files = []

@@ -12,6 +12,7 @@ from biorebench.study.jobs import Cell, cell_of, kept
 from biorebench.study.protocol import NONE
 from biorebench.training.orders import WITH_VALIDATION, Pointer
 
+Selection = dict[str, list[dict[str, Any]]]
 # Just below 0, so that a setting which finished with F1 0 beats one that diverged.
 _DIVERGED = -1e-9
 
@@ -60,7 +61,7 @@ def choose(paths: list[str], keep: int, one_in: int | None, output: Path) -> Non
     write_json(output, [runs[0]["trial"] for runs in trials[:keep]])
 
 
-def selection(pointers: list[Pointer]) -> dict[str, list[dict[str, Any]]]:
+def selection(pointers: list[Pointer]) -> Selection:
     """Each cell's setting, and each corpus's best model without knowledge."""
     cells: dict[Cell, list[Pointer]] = defaultdict(list)
     retrained: dict[Cell, list[Pointer]] = defaultdict(list)
@@ -82,12 +83,9 @@ def selection(pointers: list[Pointer]) -> dict[str, list[dict[str, Any]]]:
     }
 
 
-def selected(pointers: list[Pointer], selection_file: Path) -> list[bool]:
+def selected(pointers: list[Pointer], choices: Selection) -> list[bool]:
     """For each, whether a table shows its test score."""
-    chosen = {
-        (cell_of(each), frozenset(each["settings"].items()))
-        for each in read_json(selection_file)["cells"]
-    }
+    chosen = {(cell_of(each), frozenset(each["settings"].items())) for each in choices["cells"]}
     return [
         identity(pointer) in chosen and (is_whole(pointer) or bool(pointer["documents"]))
         for pointer in pointers

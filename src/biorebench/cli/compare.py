@@ -1,0 +1,144 @@
+"""`biorebench compare`: the paired test of two systems, given as files or as cells of a study."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from biorebench.cli.corpora import chosen_split, open_corpus, predictions_in
+from biorebench.cli.studies import named_record
+from biorebench.corpus.model import Corpus, Relation
+from biorebench.errors import UserError, suggestion
+from biorebench.report.findings import Findings
+from biorebench.report.manuscript.table import probability
+from biorebench.report.terminal import print_json, print_table
+from biorebench.scoring.counts import counts_by_document
+from biorebench.statistics.inference import LEVEL, interval, paired_test
+from biorebench.statistics.noise import f1_by_seed
+from biorebench.study.record import record_paths
+
+
+class _Side(NamedTuple):
+    name: str
+    runs: list[list[Relation]] | list[set[Relation]]
+    marks: dict[str, str]
+
+
+def _files(side: str) -> list[Path] | None:
+    """None for a cell. What is meant as a file is taken as one, so that its absence is named."""
+    if Path(side).is_file():
+        return [Path(side)]
+    if "," in side or side.lower().endswith((".tsv", ".csv", ".txt")) or not record_paths():
+        paths = [Path(name.strip()) for name in side.split(",") if name.strip()]
+        if len({path.resolve() for path in paths}) < len(paths):
+            raise UserError(f"{side} names a file twice, which would pass for two seeds.")
+        return paths or None
+    return None
+
+
+def _cell(findings: Findings, corpus: str, given: str) -> _Side:
+    names = {
+        "/".join(cell[1:]): finding
+        for cell, finding in findings.cells.items()
+        if cell.corpus == corpus
+    }
+    words = set(given.casefold().split("/"))
+    fitting = [name for name in names if words <= set(name.casefold().split("/"))]
+    # A model or method alone means it without knowledge.
+    fitting = [name for name in fitting if name.endswith("/none")] or fitting
+    place = f"{corpus} in the study {findings.config['study']}"
+    if not fitting:
+        raise UserError(
+            f"'{given}' is neither a file nor a cell of {place}. {suggestion(given, names)}"
+        )
+    if len(fitting) > 1:
+        raise UserError(f"'{given}' fits several cells of {place}: {', '.join(fitting)}.")
+    finding = names[fitting[0]]
+    if not finding.finished:
+        raise UserError(f"{fitting[0]} of {place} has no test score: {finding.status}.")
+    return _Side(fitting[0], finding.said, {"status": finding.status, **finding.marks})
+
+
+def _read_sides(
+    corpus: str,
+    sides: tuple[str, str],
+    split: str | None,
+    study: str | None,
+    configfile: list[Path],
+) -> tuple[Corpus, str, list[_Side]]:
+    files = list(map(_files, sides))
+    cells = {}
+    if all(files):
+        loaded = open_corpus(corpus, configfile, tagged=False)[1]
+    else:
+        findings = Findings(named_record(study, configfile), only=corpus)
+        if split not in (None, "test"):
+            raise UserError("Cells are compared on the test split. Leave out --split.")
+        cells = {
+            side: _cell(findings, corpus, side)
+            for side, its in zip(sides, files, strict=True)
+            if not its
+        }
+        answers = findings.answers(corpus)
+        loaded = Corpus(answers.task, {"test": answers.test})
+    split = chosen_split(corpus, loaded, split)
+    return (
+        loaded,
+        split,
+        [
+            _Side(side, [predictions_in(path, loaded, split) for path in paths], {})
+            if paths
+            else cells[side]
+            for side, paths in zip(sides, files, strict=True)
+        ],
+    )
+
+
+def compare(
+    corpus: str,
+    a: str,
+    b: str,
+    split: str | None,
+    study: str | None,
+    configfile: list[Path],
+    json: bool,
+) -> None:
+    loaded, split, sides = _read_sides(corpus, (a, b), split, study, configfile)
+    counts = [
+        counts_by_document(side.runs, loaded.splits[split], loaded.task.symmetric) for side in sides
+    ]
+    test = paired_test(*counts)
+    systems = {
+        key: {"name": side.name, "runs": len(its), "f1": float(f1_by_seed(its).mean())}
+        | dict(zip(("low", "high"), interval(its), strict=True))
+        | side.marks
+        for key, side, its in zip("ab", sides, counts, strict=True)
+    }
+    documents = len(loaded.splits[split].documents)
+    if json:
+        found = {key: getattr(test, key) for key in ("difference", "low", "high", "p")}
+        print_json({**found, "detectable": test.detectable(), "documents": documents, **systems})
+        return
+    header = list(
+        dict.fromkeys(
+            key
+            for its in systems.values()
+            for key in its
+            if its[key] not in ("", "finished") and key != "note"
+        )
+    )
+    print_table(
+        ["", *header], ([key.upper(), *map(its.get, header)] for key, its in systems.items())
+    )
+    print(
+        f"\nB minus A: {test.difference:+.2f} (95% interval {test.low:+.2f} to {test.high:+.2f}), "
+        f"p {probability(test.p).text}, on {documents:,} documents.\n"
+        f"The difference {'holds' if test.p <= LEVEL else 'does not hold'} at the 5% level, "
+        "with no correction for other comparisons.\n"
+        f"A true difference of {test.detectable():.2f} would be found four times in five."
+    )
+    if single := [key.upper() for key, its in systems.items() if its["runs"] == 1]:
+        print(
+            f"{' and '.join(single)}: one run, so this is about these predictions and not about "
+            "how they were trained. Another seed may change it."
+        )
+    for note in dict.fromkeys(filter(None, (side.marks.get("note") for side in sides))):
+        print(f"Note: {note}")

@@ -1,0 +1,1 @@
+"""Tables laid out for readers, as both papers have them."""

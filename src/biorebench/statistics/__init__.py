@@ -1,0 +1,1 @@
+"""Intervals and paired tests of micro F1, over test documents and seeds."""
