@@ -12,7 +12,7 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 
 run: .venv/run.stamp
 	$(SNAKEMAKE)
-	$(SNAKEMAKE) --report results/report.html
+	$(SNAKEMAKE) --quiet all --report results/report.html
 
 test: lint
 	$(PYTEST) -m "not slow"

@@ -39,7 +39,19 @@ def find(browser, xpath):
 
 def open_item(browser, report, category, label):
     """By clicking, as a reader does. Leaves the browser inside the item's frame."""
-    browser.get(report.as_uri())
+    browser.switch_to.default_content()
+    if browser.current_url.rstrip("#") == report.as_uri():
+        find(browser, "//nav//nav//a").click()  # home, which is quicker than loading it again
+    else:
+        browser.get(report.as_uri())
     find(browser, f"//nav//a[normalize-space()='{category}']").click()
     find(browser, f"//nav//tr[td[normalize-space()='{label}']]//a").click()
     browser.switch_to.frame(find(browser, "//iframe"))
+
+
+def saved(browser, path):
+    """Clicks the link of this name."""
+    behaviour = {"behavior": "allow", "downloadPath": str(path.parent)}
+    browser.execute_cdp_cmd("Browser.setDownloadBehavior", behaviour)
+    find(browser, f"//a[text()='{path.name}']").click()
+    return WebDriverWait(browser, 60, 0.05).until(lambda _: path.exists() and path.read_bytes())

@@ -8,7 +8,7 @@ from io import BytesIO
 from pathlib import Path
 
 import pytest
-from browser import find, offline_browser, open_item
+from browser import find, offline_browser, open_item, saved
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 from selenium.webdriver.support.select import Select
@@ -93,9 +93,10 @@ def test_the_report_and_its_error_page_work_offline(hostile, command, tmp_path):
 
         open_item(browser, report, "Corpora", "Relation labels")
         assert all(label in find(browser, "//table").text for label in LABELS)
-        for figure in ("Differences", "Training size", "Effect of each setting"):
-            open_item(browser, report, "Figures", figure)
-            assert find(browser, "//img").get_property("naturalWidth") > 1000
+        assert r"50\%\_a\&b" in saved(browser, tmp_path / "labels.tex").decode()
+        open_item(browser, report, "Figures", "Training size")
+        assert find(browser, "//img").get_property("naturalWidth") > 1000
+        assert saved(browser, tmp_path / "sizes.pdf").startswith(b"%PDF")
 
         open_item(browser, report, "Errors", "chemprot")
         find(browser, "//article")

@@ -28,10 +28,8 @@ def test_the_summary_names_the_winner_the_gain_and_all_that_casts_doubt(invented
 
     study = {"corpora": "bc5cdr", "augmentations": list(skills), "seeds": [1, 2, 3, 4]}
     said = summary_of(invented(study, skill, knowledge={"ctd-diseases": {"note": "a stand-in"}}))
-    assert "BC5CDR: mure wins on validation" in said["What won"]
-    assert re.search(
-        r"mure scores \d+\.\d points higher than no knowledge", said["Is the gain real?"]
-    )
+    assert "BC5CDR: MiniLM + mure wins on validation" in said["What won"]
+    assert re.search(r"mure scores \d+\.\d points higher than MiniLM", said["Is the gain real?"])
     assert "With 3 or 4 seeds" in said["What could be found"]
     for caution in (
         "Leak: with mure-full-graph",

@@ -44,7 +44,7 @@ def test_the_interval_and_p_agree_and_ignore_the_order_of_things(seed, seeds, ot
     assert (test.p < 0.05) == (not test.low <= 0 <= test.high)
     assert test.low <= test.difference <= test.high
     assert (test.p, test.low) == pytest.approx((turned.p, -turned.high))
-    assert test.detectable(10) >= test.detectable()
+    assert (test.detectable(10) or 0) >= (test.detectable() or 0)
     assert (paired_test(a, a).p, paired_test(a, a).difference) == (1, 0)
     low, high = interval(a)
     assert 0 <= low <= f1_by_seed(a).mean() <= high <= 100

@@ -132,9 +132,10 @@ def compare(
         f"\nB minus A: {test.difference:+.2f} (95% interval {test.low:+.2f} to {test.high:+.2f}), "
         f"p {probability(test.p).text}, on {documents:,} documents.\n"
         f"The difference {'holds' if test.p <= LEVEL else 'does not hold'} at the 5% level, "
-        "with no correction for other comparisons.\n"
-        f"A true difference of {test.detectable():.2f} would be found four times in five."
+        "with no correction for other comparisons."
     )
+    if detectable := test.detectable():
+        print(f"A true difference of {detectable:.2f} would be found four times in five.")
     if single := [key.upper() for key, its in systems.items() if its["runs"] == 1]:
         print(
             f"{' and '.join(single)}: one run, so this is about these predictions and not about "

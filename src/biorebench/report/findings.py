@@ -146,8 +146,8 @@ class Findings:
         return str(self.config.get(section, {}).get(name, {}).get("title") or name)
 
     def name(self, finding: Finding, axes: Sequence[str] | None = None) -> str:
-        """By these `axes`, or else by those that tell a corpus's cells apart."""
-        axes = (self.varying or ["model"]) if axes is None else axes
+        """By these `axes`, or else by its model and all that tells a corpus's cells apart."""
+        axes = axes or list(dict.fromkeys(["model", *self.varying]))
         cell, name = finding.cell, ""
         for axis in axes:
             if axis != "augmentation" or cell.augmentation != NONE:

@@ -56,7 +56,7 @@ def _design(findings: Findings) -> Iterator[str]:
             f"Each grid was searched with the first seed{how}, and its best "
             f"{counted(search['finalists'], 'setting')} went on to the other seeds."
         )
-    yield "Settings, epochs and thresholds were chosen on validation F1 alone."
+    yield "Every choice, such as that of the best epoch, was made on validation F1 alone."
     if study["retrain"]:
         yield "The chosen setting was then trained again on the training and validation splits."
     yield _STATISTICS

@@ -64,7 +64,7 @@ def _missing(findings: Findings) -> Section:
     )
 
 
-def _winner(findings: Findings, corpus: str) -> str:
+def _winner(findings: Findings, corpus: str, comparisons: list[Comparison]) -> str:
     title = findings.title("corpus", corpus)
     if not (rivals := [each for each in findings.of_corpus(corpus) if each.may_win]):
         return f"{title}: only leaking cells and controls have a score, so none wins."
@@ -80,13 +80,18 @@ def _winner(findings: Findings, corpus: str) -> str:
         f"{scores['f1_low']:.1f} to {scores['f1_high']:.1f}, {counted(scores['runs'], 'seed')}). "
         f"Without the text: {baselines}."
     )
+    for each in comparisons:
+        if each.finding is best and not each.holds:
+            difference, baseline = signed(each.test.difference).text, findings.name(each.baseline)
+            text += f" Its difference to {baseline}, {difference}, may be chance."
     if round(top.scores["f1"], 1) > round(scores["f1"], 1):
         text += f" The highest on test is {findings.name(top)}, with {top.scores['f1']:.1f}."
     return text
 
 
 def _difference(findings: Findings, each: Comparison) -> str:
-    test, p, (name, baseline) = each.test, probability(each.p_holm).text, each.names(findings)
+    test, p = each.test, probability(each.p_holm).text
+    name, baseline = findings.name(each.finding), findings.name(each.baseline)
     return (
         f"{findings.title('corpus', each.finding.cell.corpus)}: {name} scores "
         f"{abs(test.difference):.1f} points {each.verdict} than {baseline} (interval "
@@ -99,8 +104,9 @@ def _detectable(findings: Findings, tested: list[Comparison]) -> str:
     sizes = []
     for corpus in dict.fromkeys(each.finding.cell.corpus for each in tested):
         its = [each for each in tested if each.finding.cell.corpus == corpus]
-        alone = median(each.test.detectable() for each in its)
-        corrected = median(each.test.detectable(each.family) for each in its)
+        alone, corrected = (
+            median(each.test.detectable(tests) or 0 for each in its) for tests in (1, its[0].family)
+        )
         sizes.append(
             f"{alone:.1f} points on {findings.title('corpus', corpus)}"
             + f" ({corrected:.1f} with the correction)" * (its[0].family > 1)
@@ -130,8 +136,8 @@ def _differences(findings: Findings, comparisons: list[Comparison]) -> Iterator[
         sentences.append("There is nothing to compare: no scored cell has a scored baseline.")
     points = [_difference(findings, each) for each in holding]
     yield Section("Is the gain real?", [" ".join(sentences)] if sentences else [], points)
-    if tested:
-        yield Section("What could be found", [_detectable(findings, tested)], [])
+    if noisy := [each for each in tested if each.test.detectable()]:
+        yield Section("What could be found", [_detectable(findings, noisy)], [])
 
 
 def _leaks(findings: Findings) -> Iterator[str]:
@@ -200,7 +206,9 @@ def summarize(findings: Findings, comparisons: list[Comparison]) -> list[Section
     clear = ["No leak, stand-in, low coverage or failed run was found."] if is_clear else []
     sections = [
         _missing(findings),
-        Section("What won", [], [_winner(findings, corpus) for corpus in findings.corpora]),
+        Section(
+            "What won", [], [_winner(findings, corpus, comparisons) for corpus in findings.corpora]
+        ),
         *_differences(findings, comparisons),
         Section("Cautions", clear, list(map(sentence, cautions))),
     ]

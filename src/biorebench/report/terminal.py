@@ -2,6 +2,7 @@
 
 import csv
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -33,11 +34,12 @@ def print_if_new(tables: Path, since: float) -> None:
     scores = tables / "scores.tsv"
     if not scores.exists() or scores.stat().st_mtime < since:
         return
-    notes: dict[str, None] = {}
+    notes: dict[str, dict[str, None]] = defaultdict(dict)
     for name, (columns, if_any) in _MAIN_TABLES.items():
         with (tables / name).open(encoding="utf-8", newline="") as stream:
             rows = list(csv.DictReader(stream, delimiter="\t"))
-        notes |= {f"Note on {row['corpus']}: {row['note']}": None for row in rows if row["note"]}
+        for row in (row for row in rows if row["note"]):
+            notes[row["corpus"]] |= dict.fromkeys(row["note"].split("; "))
         telling = [key for key in if_any if {row[key] for row in rows} - {"finished", ""}]
         if rows:
             header = [*AXES, *columns.split(), *telling]
@@ -45,4 +47,4 @@ def print_if_new(tables: Path, since: float) -> None:
                 [[row[key] for key in header] for row in rows], header, disable_numparse=True
             )
             print(f"\n{tables / name}\n{grid}")
-    print("", *notes, sep="\n")
+    print("", *(f"Note on {corpus}: {'; '.join(its)}" for corpus, its in notes.items()), sep="\n")

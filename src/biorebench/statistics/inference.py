@@ -37,9 +37,12 @@ class Difference:
     p: float
     noise: Noise
 
-    def detectable(self, tests: int = 1) -> float:
-        """The true difference that is found with POWER, at Holm's strictest level for `tests`."""
-        return self.noise.margin(LEVEL / 2 / tests) + self.noise.margin(1 - POWER)
+    def detectable(self, tests: int = 1) -> float | None:
+        """The true difference that is found with POWER, at Holm's strictest level for `tests`.
+
+        None if there is no noise to tell it from, as between equal predictions.
+        """
+        return self.noise.margin(LEVEL / 2 / tests) + self.noise.margin(1 - POWER) or None
 
 
 def paired_test(a: SeedCounts, b: SeedCounts) -> Difference:
