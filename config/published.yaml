@@ -13,6 +13,8 @@ papers:
       batch_size: [8, 16, 32]
       context: [0, 1]
       pretrained: [true]
+      inferred: [true]
+      graph: [chemical-disease, chemical-gene, complete]
     differences:
       all:
         - a pair past the length limit is kept, not dropped
@@ -26,6 +28,7 @@ papers:
       descriptions: *release
       mure-full-graph: *release
       rotate-full-graph: *release
+      literature: [mentions may be linked to other vectors]
       fingerprints: [&smiles SMILES need not be DrugBank's]
       chemberta: [*smiles, &state "a molecule is its encoder's [CLS] state, not the pooler's", ChemBERTa's tail gets its own molecule]
       molbert: [*smiles, *state]
@@ -190,7 +193,7 @@ papers:
     method: replacement
     runs: 5
     with_validation: true
-    settings: {epochs: [3], max_length: [512], batch_size: [6], pretrained: [true], whole_document: [false]}
+    settings: {epochs: [3], max_length: [512], batch_size: [6], pretrained: [true], whole_document: [false], mask_others: [true]}
     differences:
       all:
         - the published values are approximate, since they follow from the paper's prose and not from its tables

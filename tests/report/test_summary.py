@@ -7,6 +7,7 @@ import pytest
 from biorebench.errors import UserError
 from biorebench.report.comparisons import compare_cells
 from biorebench.report.figures.settings import effects
+from biorebench.report.methods import methods_section
 from biorebench.report.summary import summarize
 from biorebench.storage.logs import job_log
 from biorebench.study.layout import LOGS
@@ -83,3 +84,25 @@ def test_a_settings_effect_is_taken_at_the_same_epoch_for_all_runs(invented, hal
     # The invented curve is 50 times the skill, and 0.6 of that after one epoch.
     assert found["batch_size", 8] == pytest.approx(6 if halving else 10, abs=1)
     assert max(abs(effect) for (name, _), effect in found.items() if name != "batch_size") < 2
+
+
+def test_a_model_that_mostly_diverges_wins_nothing(invented):
+    runs = count()
+
+    def skill(trial):
+        return 1 if trial["model"] == "minilm" else None if next(runs) else 2
+
+    said = summary_of(invented({"corpora": "bc5cdr", "models": ["minilm", "bert-base"]}, skill))
+    assert "MiniLM wins on validation" in said["What won"]
+    assert "The highest on test is BERT-base" in said["What won"]
+
+
+def test_the_methods_keep_ablations_apart_and_name_leaks_and_stand_ins(invented):
+    study = {"corpora": "bc5cdr", "augmentations": ["none", "mure-full-graph"], "seeds": 1}
+    study |= {"ablations": {"scratch": {"settings": {"pretrained": False}}}}
+    made = invented(study, knowledge={"ctd-curated-chemical-disease": {"note": "a stand-in"}})
+    methods = methods_section(made.findings())
+    (paragraph,) = methods.paragraphs
+    assert paragraph.count("pretrained no") == paragraph.count("scratch has pretrained no") == 1
+    assert "mure-full-graph (leaks)" in paragraph
+    assert methods.points[-1].endswith("Note: a stand-in.")

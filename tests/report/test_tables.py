@@ -175,3 +175,39 @@ def test_the_second_paper_gets_its_tables(invented):
     ]
     assert sum(bool(row["Difference"]) for row in table("manuscript/by-model")) == 2
     assert all(row["Validation F1"] != "0.00" for row in table("manuscript/settings"))
+
+
+def test_an_augmentation_too_goes_by_what_it_is(invented):
+    study = {"corpora": "ddi", "models": "biolinkbert-large", "seeds": 1}
+    augmentations = {
+        "literature": {"knowledge": ["ctd-chemicals"]},
+        "mine": {"knowledge": "pubchem"},
+    }
+    table = tables_of(
+        invented({**study, "augmentations": list(augmentations)}, augmentations=augmentations)
+    )
+    assert [(row["System"], row["Published F1"]) for row in table("manuscript/scores")[:2]] == [
+        ("BioLinkBERT-large + literature", ""),
+        ("BioLinkBERT-large + mine", "83.94"),
+    ]
+    assert not any("published" in row["System"] for row in table("manuscript/settings"))
+
+
+def test_a_diverged_cell_and_corpora_of_one_title_keep_their_places(invented):
+    def skill(trial):
+        return None if (trial["model"], trial["corpus"]) == ("bert-base", "ddi") else 1
+
+    study = {"corpora": ["bc5cdr", "ddi"], "models": ["minilm", "bert-base"], "seeds": 1}
+    table = tables_of(invented(study, skill, corpora={"ddi": {"title": "BC5CDR"}}))
+    minilm, bert, *_ = table("manuscript/overview")
+    assert [bool(row[f"{name} F1"]) for row in (minilm, bert) for name in study["corpora"]] == [
+        1,
+        1,
+        1,
+        0,
+    ]
+    assert "ddi, BERT-base: diverged" in minilm["Notes"] + table("manuscript/scores")[0]["Notes"]
+    assert [row["Seeds"] for row in table("manuscript/scores") if row["System"] == "BERT-base"] == [
+        "1",
+        "0",
+    ]

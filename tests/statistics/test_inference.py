@@ -44,7 +44,7 @@ def test_the_interval_and_p_agree_and_ignore_the_order_of_things(seed, seeds, ot
     assert (test.p < 0.05) == (not test.low <= 0 <= test.high)
     assert test.low <= test.difference <= test.high
     assert (test.p, test.low) == pytest.approx((turned.p, -turned.high))
-    assert (test.detectable(10) or 0) >= (test.detectable() or 0)
+    assert (test.detectable(10) or np.inf) >= (test.detectable() or 0)
     assert (paired_test(a, a).p, paired_test(a, a).difference) == (1, 0)
     low, high = interval(a)
     assert 0 <= low <= f1_by_seed(a).mean() <= high <= 100
@@ -72,6 +72,13 @@ def test_a_few_documents_prove_nothing_however_clear_they_are(documents, holds):
 
 def test_a_perfect_score_on_few_documents_is_not_certain():
     assert interval(perfect()) == pytest.approx((91.24, 100), abs=0.01)  # Wilson's, for 40 of 40
+
+
+def test_too_few_documents_give_a_wide_interval_and_nothing_detectable():
+    low, high = interval(np.array([[[30, 10, 10]], [[30, 11, 10]], [[30, 10, 11]]]))
+    assert high - low > 80
+    test = paired_test(random_counts(1, 3, 8), random_counts(2, 3, 8))
+    assert (test.detectable() > 0, test.detectable(10)) == (True, None)
 
 
 def test_holm_steps_down_and_never_lets_a_larger_p_overtake():

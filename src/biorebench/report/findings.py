@@ -55,20 +55,20 @@ class Finding:
         return [each for each in self.seeds if each.test]
 
     @cached_property
-    def validated(self) -> list[Result]:
+    def _choosing(self) -> list[Result]:
         """The chosen setting's runs that did not train on the validation split."""
         chosen = [each.settings | {WITH_VALIDATION: None} for each in self.seeds[:1]]
-        return [
-            each
-            for each in self.results
-            if {WITH_VALIDATION: None} | each.settings in chosen
-            and each.record["status"] == "finished"
-            and not each.documents
-        ]
+        whole = (each for each in self.results if not each.documents)
+        return [each for each in whole if {WITH_VALIDATION: None} | each.settings in chosen]
+
+    @property
+    def validated(self) -> list[Result]:
+        return [each for each in self._choosing if each.record["status"] == "finished"]
 
     @property
     def validation_f1(self) -> float:
-        return fmean([each.record["validation_f1"] for each in self.validated] or [0])
+        """As in a selection, a diverged run counts as 0."""
+        return fmean([each.record["validation_f1"] or 0 for each in self._choosing] or [0])
 
     @property
     def may_win(self) -> bool:
@@ -141,13 +141,15 @@ class Findings:
         return Published(self.config)
 
     def title(self, axis: str, name: str) -> str:
-        """A name as a reader sees it."""
-        section = {"corpus": "corpora", "model": "models"}.get(axis)
-        return str(self.config.get(section, {}).get(name, {}).get("title") or name)
+        """A name as a reader sees it. A title that two entries share tells nothing."""
+        entries = self.config.get({"corpus": "corpora", "model": "models"}.get(axis), {})
+        titles = {each: entry["title"] or each for each, entry in entries.items()}
+        title: str = titles.get(name, name)
+        return title if [*titles.values()].count(title) == 1 else name
 
     def name(self, finding: Finding, axes: Sequence[str] | None = None) -> str:
-        """By these `axes`, or else by its model and all that tells a corpus's cells apart."""
-        axes = axes or list(dict.fromkeys(["model", *self.varying]))
+        """By these `axes`, or else by its model, its knowledge and any method among several."""
+        axes = axes or list(dict.fromkeys(["model", *self.varying, "augmentation"]))
         cell, name = finding.cell, ""
         for axis in axes:
             if axis != "augmentation" or cell.augmentation != NONE:

@@ -9,10 +9,13 @@ from biorebench.report.corpora import summaries_of
 from biorebench.report.findings import Findings
 from biorebench.report.knowledge import source_rows
 from biorebench.report.manuscript.materials import model_records
+from biorebench.report.manuscript.notes import sentence
 from biorebench.report.manuscript.table import setting, text_of
-from biorebench.report.summary import Section, counted, listed
-from biorebench.study.augmentations import HELD_OUT
-from biorebench.study.grid import SETTING_NAMES
+from biorebench.report.summary import Section, listed
+from biorebench.study.augmentations import HELD_OUT, LEAKS
+from biorebench.study.grid import SETTING_NAMES, Grid
+from biorebench.study.overview import ABLATION
+from biorebench.study.protocol import NONE
 
 _STATISTICS = (
     "Scores are micro precision, recall and F1 against the whole test gold, as the mean over "
@@ -21,6 +24,19 @@ _STATISTICS = (
     "Cochran and Cox's critical value. P-values are two-sided, and corrected by Holm's method "
     "over all comparisons."
 )
+
+
+def _settings(grid: Grid) -> str:
+    texts = {
+        name: dict.fromkeys(text_of(setting(each)) for each in its) for name, its in grid.items()
+    }
+    # The precision is given as it turned out, with the device.
+    kept = (name for name, its in texts.items() if its and name != "precision")
+    return "; ".join(f"{name.replace('_', ' ')} {' or '.join(texts[name])}" for name in kept)
+
+
+def _noted(text: str, note: str) -> str:
+    return f"{text} Note: {sentence(note)}" if note else text
 
 
 def _design(findings: Findings) -> Iterator[str]:
@@ -32,30 +48,32 @@ def _design(findings: Findings) -> Iterator[str]:
         f"method{'s' * (len(study['methods']) > 1)} {listed(study['methods'])}, with the "
         f"seed{'s' * (len(study['seeds']) > 1)} {listed(map(str, study['seeds']))}."
     )
-    if knowledge := [name for name in study["augmentations"] if name != "none"]:
+    added = [each for each in findings.cells.values() if each.kind not in (NONE, ABLATION)]
+    if added:
         on = " on the winning settings without knowledge" * bool(study["augment"])
-        yield f"Knowledge was added as {listed(knowledge)}{on}."
+        names = listed(findings.name(each, ["augmentation"]) for each in added)
+        yield f"Knowledge was added as {names}{on}."
+    if any(each.leakage == LEAKS for each in added):
+        yield "A graph that leaks has nothing held out, and may hold answers to the test split."
     if any(each.leakage == HELD_OUT for each in findings.cells.values()):
         yield (
             "A held-out graph lost every edge between two concepts that share a document in any "
             "split."
         )
-    trials = [each.settings for each in findings.results]
-    tried = {
-        name: dict.fromkeys(each[name] for each in trials if name in each) for name in SETTING_NAMES
-    }
-    if settings := [
-        f"{name.replace('_', ' ')} {' or '.join(text_of(setting(each)) for each in its)}"
-        for name, its in tried.items()
-        if its and name != "precision"
-    ]:
-        yield f"Training used Adam with linear warm-up and decay, and: {'; '.join(settings)}."
+    trials = [
+        run.settings for run in findings.results if run.cell.augmentation not in study["ablations"]
+    ]
+    tried = {name: [each[name] for each in trials if name in each] for name in SETTING_NAMES}
+    if trials:
+        yield f"Training used Adam with linear warm-up and decay, and: {_settings(tried)}."
+    for name, ablation in study["ablations"].items():
+        if any(cell.augmentation == name for cell in findings.cells):
+            yield f"The ablation {name} has {_settings(ablation['settings'])}."
     if search := study["search"]:
-        how = ", by successive halving" * search["halving"]
-        yield (
-            f"Each grid was searched with the first seed{how}, and its best "
-            f"{counted(search['finalists'], 'setting')} went on to the other seeds."
-        )
+        how, finalists = ", by successive halving" * search["halving"], search["finalists"]
+        best = f"best {finalists} settings" if finalists > 1 else "best setting"
+        best += ", or with knowledge the best one," * (finalists > 1 and bool(study["augment"]))
+        yield f"Each grid was searched with the first seed{how}. The {best} got the other seeds."
     yield "Every choice, such as that of the best epoch, was made on validation F1 alone."
     if study["retrain"]:
         yield "The chosen setting was then trained again on the training and validation splits."
@@ -82,18 +100,16 @@ def _sources(findings: Findings) -> Iterator[str]:
         sums = ", ".join(
             f"{Path(file).name} {digest}" for file, digest in summary["sha256"].items()
         )
-        yield (
-            f"{findings.title('corpus', name)}. Cite: {entry['citation']}. Licence: "
-            f"{entry['licence']}. SHA-256: {sums}."
-        )
+        credit = "Cite: {citation}. Licence: {licence}.".format(**entry)
+        yield _noted(f"{findings.title('corpus', name)}. {credit} SHA-256: {sums}.", entry["note"])
     for name, record in model_records(findings).items():
         kind = "commit" if record["revision"] else "digest"
         yield f"{findings.title('model', name)}: {record['weights']}, {kind} {record['digest']}."
     for row in source_rows(findings.record["knowledge"]):
-        yield (
-            "{source}. Cite: {citation}. Licence: {licence}. Release: {release}. "
-            "SHA-256: {sha256}.".format(**row)
+        text = (
+            "{source}. Cite: {citation}. Licence: {licence}. Release: {release}. SHA-256: {sha256}."
         )
+        yield _noted(text.format(**row), row["note"])
 
 
 def methods_section(findings: Findings) -> Section:

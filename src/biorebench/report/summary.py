@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from math import inf
 from statistics import median
 from typing import NamedTuple
 
@@ -105,12 +106,12 @@ def _detectable(findings: Findings, tested: list[Comparison]) -> str:
     for corpus in dict.fromkeys(each.finding.cell.corpus for each in tested):
         its = [each for each in tested if each.finding.cell.corpus == corpus]
         alone, corrected = (
-            median(each.test.detectable(tests) or 0 for each in its) for tests in (1, its[0].family)
+            median(each.test.detectable(tests) or inf for each in its)
+            for tests in (1, its[0].family)
         )
-        sizes.append(
-            f"{alone:.1f} points on {findings.title('corpus', corpus)}"
-            + f" ({corrected:.1f} with the correction)" * (its[0].family > 1)
-        )
+        beside = f" ({f'{corrected:.1f}' if corrected < inf else 'none'} with the correction)"
+        beside *= its[0].family > 1
+        sizes.append(f"{alone:.1f} points on {findings.title('corpus', corpus)}{beside}")
     seeds = " or ".join(map(str, sorted({len(each.finding.finished) for each in tested})))
     return (
         f"With {seeds} seeds, the smallest true difference that the test finds four times in five "

@@ -1,11 +1,13 @@
 """The papers' own figures, for the cells whose corpus, model and method are theirs."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
 from biorebench.corpus.entry import CorpusEntry
+from biorebench.sources.entry import FORMATS
+from biorebench.study.augmentations import AugmentationEntry
 from biorebench.study.config import read_catalogue, read_config_file
 from biorebench.study.home import HOME
 from biorebench.study.jobs import Cell
@@ -16,10 +18,8 @@ _UNREAD = {"licence", "citation", "note", "extra_splits"}
 # For each section, the keys in which an entry must agree with the catalogue's.
 _DECISIVE: dict[str, tuple[type[BaseModel], set[str]]] = {
     "corpora": (StudiedCorpus, set(CorpusEntry.model_fields) - _UNREAD),
-    "models": (ModelEntry, {"weights", "revision", "archive"}),
+    "models": (ModelEntry, {"weights", "revision", "archive", "molbert"}),
 }
-# An augmentation's sources may be others, such as stand-ins: their notes stand beside the score.
-_AUGMENTATION = {"arguments": "both", "encoder": None, "embedding": None, "hold_out": True}
 
 
 class Figures(NamedTuple):
@@ -44,14 +44,15 @@ class Published:
             section: _catalogue_names(section, config[section], catalogue[section])
             for section in _DECISIVE
         }
-        self._augmentations = {
-            name
+        listed = {
+            _recipe(entry, catalogue["knowledge"], str): name
+            for name, entry in catalogue["augmentations"].items()
+        }
+        sources = catalogue["knowledge"] | config["knowledge"]
+        self._augmentations = {"none": "none"} | {
+            name: listed[recipe]
             for name, entry in config["augmentations"].items()
-            if name in catalogue["augmentations"]
-            and all(
-                entry[key] == catalogue["augmentations"][name].get(key, default)
-                for key, default in _AUGMENTATION.items()
-            )
+            if (recipe := _recipe(entry, sources, self._names["models"].get)) in listed
         }
 
     def about(self, section: str, name: str) -> dict[str, Any]:
@@ -59,17 +60,31 @@ class Published:
         return dict(self._facts[section].get(self._names[section].get(name), {}))
 
     def figures(self, cell: Cell) -> Figures | None:
-        if cell.augmentation not in ("none", *self._augmentations):
-            return None
         corpus, model = (
             self._names["corpora"].get(cell.corpus),
             self._names["models"].get(cell.model),
         )
+        augmentation = self._augmentations.get(cell.augmentation)
         for paper in self.papers:
-            scores = paper["f1"].get(model, {}).get(corpus, {}).get(cell.augmentation)
-            if scores and corpus and model and cell.method == paper["method"]:
-                return Figures(paper, cell._replace(corpus=corpus, model=model), *scores)
+            scores = paper["f1"].get(model, {}).get(corpus, {}).get(augmentation)
+            if scores and corpus and model and augmentation and cell.method == paper["method"]:
+                return Figures(paper, Cell(corpus, model, cell.method, augmentation), *scores)
         return None
+
+
+def _recipe(
+    given: dict[str, Any], sources: dict[str, Any], model: Callable[[str], str | None]
+) -> tuple[object, ...]:
+    """What makes an augmentation the one that it is. A molecule is the same from any source."""
+    entry = AugmentationEntry.model_validate(given)
+    known = [
+        "smiles"
+        if name in sources and FORMATS[sources[name]["format"]].gives[0] == "smiles"
+        else name
+        for name in entry.knowledge or ()
+    ]
+    encoder = entry.encoder and (model(entry.encoder) or "another")
+    return frozenset(known), entry.arguments, encoder, entry.embedding, entry.hold_out
 
 
 def _catalogue_names(section: str, own: dict[str, Any], listed: dict[str, Any]) -> dict[str, str]:

@@ -69,8 +69,9 @@ def _relation_lines(findings: Findings, base: Finding, best: dict[str, Finding])
 def relations_table(findings: Findings) -> Table:
     winners = {
         base: _best_by_kind(findings, base)
-        for base in plain_cells(findings)
-        if len(base.answers().task.labels) > 1
+        for base in findings.scored
+        if base.kind == NONE
+        and len(base.answers().task.labels) > 1
         and findings.best_models.get((base.cell.corpus, base.cell.method))
         in (None, base.cell.model)
     }

@@ -52,7 +52,8 @@ def tsv(table: Table) -> str:
 
 
 def markdown_text(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~$#]", r"\\\g<0>", " ".join(text.split()))
+    text = re.sub(r"[\\`*_\[\]<>|&~$#]", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"^(\d*)([-+.)]) ", r"\1\\\2 ", text)  # which would begin a list
 
 
 def markdown(table: Table) -> str:

@@ -32,14 +32,18 @@ def _rows_on(findings: Findings, method: str, models: dict[str, str | None]) -> 
     for name in (*findings.study["augmentations"], *findings.study["ablations"]):
         cells = (Cell(corpus, model or "", method, name) for corpus, model in models.items())
         found = [findings.cells[cell] for cell in cells if cell in findings.cells]
-        if name != NONE and any(each.finished for each in found):
+        if name != NONE and any(each.seeds for each in found):
             rows.append(_Row(found[0].kind, "augmentation", found))
     kinds = [row.section for row in rows]
     return sorted(rows, key=lambda row: kinds.index(row.section))
 
 
 def _plain_row(findings: Findings, method: str, model: str, section: str) -> list[_Row]:
-    cells = [each for each in findings.scored if each.cell[1:] == (model, method, NONE)]
+    cells = [
+        each
+        for each in findings.cells.values()
+        if each.seeds and each.cell[1:] == (model, method, NONE)
+    ]
     return [_Row(section, "model", cells)] if cells else []
 
 
@@ -75,11 +79,16 @@ def _grid(findings: Findings, rows: list[_Row], comparisons: list[Comparison]) -
         scores = (findings.answers(corpus).baseline_scores[name] for corpus in findings.corpora)
         f1 = {(t, "F1"): its.overall.f1 for t, its in zip(_titles(findings), scores, strict=True)}
         lines.append({_SECTION: "Without reading the text", SYSTEM: title, **f1})
-    caption = (
-        f"{SCORES_ARE.replace('scores', 'F1')} An arrow marks a difference that holds after "
-        "Holm's correction: to the same model without knowledge, or else to the first model."
-    )
     shown = [each for row in rows for each in row.cells if each.applies]
+    caption = SCORES_ARE.replace("scores", "F1")
+    if holding := [
+        tested[each.cell] for each in shown if each.cell in tested and tested[each.cell].holds
+    ]:
+        baselines = " or ".join(dict.fromkeys(each.names(findings)[1] for each in holding))
+        caption += (
+            f" An arrow marks a difference that holds after Holm's correction: to {baselines}, "
+            "with all else equal."
+        )
     return Table("", "", caption, lines, _SECTION, notes_on(findings, shown))
 
 

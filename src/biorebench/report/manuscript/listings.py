@@ -48,7 +48,7 @@ def _listing(
 ) -> Iterator[Line]:
     for corpus in dict.fromkeys(each.cell.corpus for each in shown):
         for finding in (each for each in shown if each.cell.corpus == corpus):
-            figures = findings.published.figures(finding.cell)
+            figures = findings.published.figures(finding.cell) if finding.finished else None
             yield {
                 **_scores(findings, finding),
                 **beside(finding),
@@ -69,13 +69,14 @@ def scores_table(findings: Findings) -> Table:
     def interval(finding: Finding) -> Line:
         return {(INTERVAL, end): finding.scores[f"f1_{end}"] for end in ("low", "high")}
 
+    shown = [each for each in findings.cells.values() if each.seeds]
     return Table(
         "scores",
         "Scores",
         f"{SCORES_ARE} The interval of F1 covers test documents and, with more than one, seeds.",
-        list(_listing(findings, findings.scored, interval)),
+        list(_listing(findings, shown, interval)),
         CORPUS,
-        notes_on(findings, findings.scored),
+        notes_on(findings, shown),
         "Liu 3",
     )
 

@@ -19,6 +19,7 @@ from biorebench.scoring.counts import distinct
 from biorebench.storage.files import read_json
 from biorebench.study.grid import SETTING_NAMES
 from biorebench.study.layout import MODEL_RECORD
+from biorebench.study.protocol import NONE
 
 
 def corpora_table(findings: Findings) -> Table:
@@ -153,7 +154,7 @@ def settings_table(findings: Findings) -> Table:
         figures = findings.published.figures(finding.cell)
         for suffix, settings, f1 in (
             ("", finding.seeds[0].settings, finding.validation_f1),
-            (", published", figures.of("chosen") if figures else {}, None),
+            (", published", figures.of("chosen") if figures and finding.kind == NONE else {}, None),
         ):
             line: Line = {
                 name.replace("_", " ").capitalize(): setting(settings.get(name)) for name in names
