@@ -9,11 +9,13 @@ from snakemake.utils import min_version
 from biorebench.report.terminal import print_if_new
 from biorebench.storage.files import require_room
 from biorebench.storage.logs import errors_in, logs_since, reporting
+from biorebench.storage.memory import collect_rarely
 from biorebench.study.config import load_config
 from biorebench.study.plan import Plan
 from biorebench.study.protocol import STAGES
 
 min_version("9.27")
+collect_rarely()
 
 with reporting():
     require_room(Path.cwd())
