@@ -174,3 +174,49 @@ corpora:
     relation_words: gene-disease
     licence: CC0
     citation: Zhang, Mohan, Torkar and McCallum, LREC 2022
+
+  biored:
+    title: BioRED
+    format: pubtator
+    files:
+      train:
+        url: &biored https://ftp.ncbi.nlm.nih.gov/pub/lu/BioRED/BIORED.zip
+        member: BioRED/Train.PubTator
+        local: biored/Train.PubTator
+      validation: {url: *biored, member: BioRED/Dev.PubTator, local: biored/Dev.PubTator}
+      test: {url: *biored, member: BioRED/Test.PubTator, local: biored/Test.PubTator}
+    id_separator: "," # a variant's id has | inside
+    pairs:
+      - [ChemicalEntity, ChemicalEntity]
+      - [ChemicalEntity, DiseaseOrPhenotypicFeature]
+      - [ChemicalEntity, GeneOrGeneProduct]
+      - [ChemicalEntity, SequenceVariant]
+      - [DiseaseOrPhenotypicFeature, GeneOrGeneProduct]
+      - [DiseaseOrPhenotypicFeature, SequenceVariant]
+      - [GeneOrGeneProduct, GeneOrGeneProduct]
+      - [SequenceVariant, SequenceVariant]
+    symmetric: true
+    kinds: {ChemicalEntity: chemical, DiseaseOrPhenotypicFeature: disease, GeneOrGeneProduct: gene}
+    licence: not stated by its authors
+    citation: Luo, Lai, Wei, Arighi and Lu, Brief Bioinform 2022, doi:10.1093/bib/bbac282
+
+  drugprot:
+    title: DrugProt
+    format: biocreative-tsv
+    files:
+      train:
+        url: &drugprot https://zenodo.org/record/5119892/files/drugprot-training-development-test-background.zip?download=1
+        member: drugprot-gs-training-development/training
+        local: drugprot/training
+      test:
+        url: *drugprot
+        member: drugprot-gs-training-development/development
+        local: drugprot/development
+    hold_out: {seed: 907, validation: 500}
+    types: {CHEMICAL: Chemical, GENE: Gene, GENE-Y: Gene, GENE-N: Gene}
+    pairs: [[Chemical, Gene]]
+    relation_words: chemical-protein
+    linking: pubtator
+    licence: CC BY 4.0
+    citation: Miranda et al., BioCreative VII track 1, 2021
+    note: scored on the development set, since the release has no test gold

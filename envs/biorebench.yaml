@@ -6,6 +6,7 @@ dependencies:
   - pip:
       - accelerate==1.16.0
       - jinja2==3.1.6
+      - lxml==6.2.1
       - matplotlib==3.11.2
       - numpy==2.4.6
       - polars==2.2.0

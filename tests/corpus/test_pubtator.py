@@ -52,6 +52,10 @@ def test_reads_text_mentions_and_relations(tmp_path):
         pytest.param(CLEAN.replace("CID\tC1\tD2", "CID\tD2\tC1"), id="turned round"),
         pytest.param(CLEAN.replace("CID\tC2", "cid\tC2").replace("Disease", "DISEASE"), id="case"),
         pytest.param("# exported\n" + CLEAN, id="comment"),
+        pytest.param("My corpus\n" + CLEAN, id="title"),
+        pytest.param("PMID\tstart\tend\ttext\ttype\tid\n" + CLEAN, id="header"),
+        pytest.param(CLEAN.replace("D1|D2", "D1, D2"), id="comma-joined ids"),
+        pytest.param(CLEAN.replace("D1|D2", "D1;D2"), id="semicolon-joined ids"),
     ],
 )
 def test_a_file_saved_differently_gives_the_clean_result(tmp_path, saved):
@@ -93,6 +97,20 @@ def test_a_broken_file_is_named_with_its_line(tmp_path, broken, message):
 def test_a_relation_between_numbers_may_have_further_columns(tmp_path):
     text = pubtator("1", "[a|Gene|1] binds [b|Gene|2]", "", ["binds 1 2 Novel 0.9"])
     assert load_texts(tmp_path, text).splits["train"].gold == [Relation("1", "1", "2", "binds")]
+
+
+def test_the_training_relations_tell_what_joins_ids_and_the_test_gold_does_not(tmp_path):
+    def text(name, relation):
+        return pubtator(name, f"[a|Variant|c|DEL|7] [b|Disease|D1,D2] {name}", "", [relation])
+
+    def concepts(train, test, **entry):
+        corpus = load_texts(tmp_path, {"train": text("1", train), "test": text("2", test)}, **entry)
+        return [each.concepts for each in corpus.splits["test"].documents[0].mentions]
+
+    by_comma, by_bar = "R c|DEL|7 D2", "R c D1,D2"
+    assert concepts(by_comma, by_bar) == [("c|DEL|7",), ("D1", "D2")]
+    assert concepts(by_bar, by_comma) == [("c", "DEL", "7"), ("D1,D2",)]
+    assert concepts(by_bar, by_comma, id_separator=",") == concepts(by_comma, by_bar)
 
 
 def test_the_offsets_tell_whether_spaces_after_a_title_count(tmp_path):

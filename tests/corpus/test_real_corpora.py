@@ -11,6 +11,7 @@ from builders import load_paths
 
 from biorebench.cli.corpora import open_corpus
 from biorebench.corpus.model import SPLITS
+from biorebench.instances.candidates import candidates_of
 from biorebench.storage.files import read_tsv
 
 # Documents, then mentions by type, then relations by label.
@@ -28,6 +29,11 @@ COUNTS = {
     ("ppim-gold", "test"): (635, [1465], [869]),
     ("cpi-draft", "train validation test"): (1896, [3806, 4493], [3495]),  # one is listed twice
     ("chemdisgene", "train validation test"): (523, [5739, 2931, 5578], [490, 82]),
+    ("biored", "train validation test"): (
+        600,
+        [175, 4429, 5545, 6697, 2192, 1381],
+        [3387, 89, 39, 4, 55, 13, 1150, 1766],
+    ),
 }
 
 
@@ -112,3 +118,43 @@ def test_quans_filter_keeps_the_whole_gold(real_data, command):
     assert found["relations"] == 979
     assert found["candidates"] < 0.7 * 5716
     assert 98 < found["recall_ceiling"] < 100
+
+
+def test_bioreds_relations_join_mentions_of_its_pairs(real_data):
+    corpus = open_corpus("biored", [])[1]
+    assert [len(corpus.splits[split].gold) for split in SPLITS] == [4178, 1162, 1163]
+    # One training relation joins a gene and a variant, which is none of BioRED's eight pairs.
+    assert [count for note, count in corpus.notes.items() if "misses" in note] == [1]
+
+
+def test_bc5cdr_is_the_same_from_bioc_as_from_pubtator(real_data):
+    folder = real_data / "corpora/bc5cdr"
+    bioc = load_paths({"train": folder / "CDR_TrainingSet.BioC.xml"}, format="bioc")
+    plain = load_paths({"train": folder / "CDR_TrainingSet.PubTator.txt"})
+
+    def candidates(corpus):
+        return [candidates_of(each, corpus.task) for each in corpus.splits["train"].documents]
+
+    assert (bioc.task, bioc.splits["train"].gold) == (plain.task, plain.splits["train"].gold)
+    assert candidates(bioc) == candidates(plain)
+
+
+@pytest.mark.parametrize(
+    ("brat", "xml"), [("Train", "Train"), ("Test", "Test/Test for DDI Extraction task")]
+)
+def test_ddi_has_the_same_relations_from_brat_as_from_xml(real_data, brat, xml):
+    def relations(path, name):
+        split = load_paths({"train": real_data / "corpora/ddi" / path}, format=name).splits["train"]
+        # The editions share no ids, so a mention is known by its type and the text up to its end.
+        known = {
+            (document.id, m.id): (m.type.lower(), "".join(document.text[: m.end].split()))
+            for document in split.documents
+            for m in document.mentions
+        }
+        return Counter(
+            (label.lower(), frozenset([known[document, head], known[document, tail]]))
+            for document, head, tail, label in split.gold
+        )
+
+    from_brat = relations(f"DDICorpus-2013(BRAT).zip/DDICorpusBrat/{brat}", "brat")
+    assert from_brat == relations(f"DDICorpus-2013.zip/DDICorpus/{xml}", "ddi-xml")

@@ -1,3 +1,7 @@
+import csv
+import json
+import zipfile
+
 import pytest
 from builders import load_paths, load_texts
 
@@ -82,7 +86,7 @@ def test_cpi_has_exclusive_ends_and_lists_of_ids(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("29-36", "28-35", "train.txt, entity e2: the offsets"),
+        ("29-36", "28-35", "train.txt, line 7, entity e2: the offsets"),
         ("0-4;15-22", "0-4;15-99", "entity e0: the offsets"),
         ("29-36", "29", "entity e2: write charOffset"),
         ('e2="e1"', 'e2="e7"', "pair p0: its document has no entity e7"),
@@ -94,3 +98,55 @@ def test_cpi_has_exclusive_ends_and_lists_of_ids(tmp_path):
 def test_broken_xml_is_named_with_its_place(tmp_path, old, new, message):
     with pytest.raises(UserError, match=message):
         load_texts(tmp_path, DDI.replace(old, new), format="ddi-xml")
+
+
+def test_drugprots_layout_with_headers_and_a_further_column(tmp_path):
+    clean = load_tables(tmp_path).splits
+    (folder := tmp_path / "drugprot").mkdir()
+    (folder / "D_ABSTRACS.TSV").write_text("PMID\tTitle\tAbstract\n" + TABLES["x_abstracts.tsv"])
+    header = "My entities\n\ndoc_id\tid\ttype\tstart\tend\ttext\n"
+    (folder / "d_entities.tsv").write_text(header + TABLES["x_entities.tsv"])
+    for row in ("Arg1:T1\tArg2:T2", "Arg1:T1\tArg2:T2\t0.9", "Arg2:T2\tArg1:T1", "T1\tT2\tsure"):
+        (folder / "d_relations.tsv").write_text(f"7\tCPR:4\t{row}\n")
+        corpus = load_paths({"train": folder}, format="biocreative-tsv")
+        assert (corpus.splits, corpus.notes["header and title rows skipped"]) == (clean, 3)
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "quoting"),
+    [(",", csv.QUOTE_MINIMAL), (";", csv.QUOTE_MINIMAL), ("\t", csv.QUOTE_ALL)],
+)
+def test_a_spreadsheets_copy_of_the_tables_gives_the_same(tmp_path, delimiter, quoting):
+    clean = load_tables(tmp_path)
+    for name, text in TABLES.items():
+        with (tmp_path / name).open("w", encoding="utf-8-sig", newline="") as stream:
+            rows = [*(line.split("\t") for line in text.splitlines()), ["", "", ""]]
+            csv.writer(stream, delimiter=delimiter, quoting=quoting).writerows(rows)
+    assert load_paths({"train": tmp_path}, format="biocreative-tsv") == clean
+
+
+def test_drugprots_entry_reads_its_archives_layout(tmp_path, command):
+    (folder := tmp_path / "corpora/drugprot").mkdir(parents=True)
+    with zipfile.ZipFile(
+        folder / "drugprot-training-development-test-background.zip", "w"
+    ) as archive:
+        for split, ids, genes in (
+            ("training", "123", ["GENE-Y", "GENE-N", "GENE-N"]),
+            ("development", "4", ["GENE"]),
+        ):
+            tables = {
+                "abstracs": "{}\tNA\tblocks KX.\n",
+                "entities": "{0}\tT1\tCHEMICAL\t0\t2\tNA\n{0}\tT2\t{1}\t10\t12\tKX\n",
+                "relations": "{}\tINHIBITOR\tArg1:T1\tArg2:T2\n",
+            }
+            for name, row in tables.items():
+                place = f"drugprot-gs-training-development/{split}/drugprot_{split}_{name}.tsv"
+                archive.writestr(place, "".join(map(row.format, ids, genes)))
+    config = {"local_data": str(tmp_path), "corpora": {"drugprot": {"hold_out": {"validation": 1}}}}
+    (tmp_path / "my.yaml").write_text(json.dumps(config))
+    found = command("inspect", "drugprot", "--configfile", tmp_path / "my.yaml", "--json")
+    assert [(each["documents"], each["recall_ceiling"]) for each in found["splits"].values()] == [
+        (2, 100),
+        (1, 100),
+        (1, 100),
+    ]

@@ -127,3 +127,16 @@ def test_a_shrunken_replacement_study_runs_all_its_rules(tmp_path, tiny_bert, co
     project.run("--report", "report.html")
     monkeypatch.chdir(tmp_path)
     assert "From tail:" in command("explain", *asked_pair(project, runs[-1]))
+
+
+@pytest.mark.slow
+def test_biored_trains_and_scores_by_its_entry_alone(tmp_path, tiny_bert, real_data):
+    methods = ["markers", "replacement", "one-pass"]
+    settings = {"max_length": 32, "batch_size": 256}
+    project = small_study(tmp_path, tiny_bert, corpora="biored", methods=methods, settings=settings)
+    project.config["studies"]["mine"]["overrides"] = [
+        {"method": "one-pass", "settings": {"max_length": 128, "batch_size": 8}}
+    ]
+    project.run()
+    assert [cell["status"] for cell in project.table("scores")] == ["finished"] * 3
+    assert sum(int(row["gold"]) for row in project.table("relations")) == 3 * 1163

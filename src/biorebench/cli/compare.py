@@ -135,7 +135,7 @@ def compare(
         "with no correction for other comparisons."
     )
     if detectable := test.detectable():
-        print(f"A true difference of {detectable:.2f} would be found four times in five.")
+        print(f"A true difference of {detectable:.2f} would be found about four times in five.")
     if single := [key.upper() for key, its in systems.items() if its["runs"] == 1]:
         print(
             f"{' and '.join(single)}: one run, so this is about these predictions and not about "

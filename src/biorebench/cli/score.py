@@ -5,7 +5,7 @@ from pathlib import Path
 from biorebench.cli.corpora import chosen_split, open_corpus, predictions_in
 from biorebench.report.terminal import print_json, print_table
 from biorebench.scoring import counts
-from biorebench.scoring.baselines import CALL_EVERYTHING, call_everything
+from biorebench.scoring.baselines import CALL_EVERYTHING, co_occurring_pairs, with_every_label
 from biorebench.study.schema import StudiedCorpus
 
 
@@ -18,8 +18,8 @@ def score(
     result = counts.score(predictions_in(predictions, loaded, split), given.gold, task.symmetric)
     beside = {}
     if isinstance(entry, StudiedCorpus) and entry.show_baseline:
-        said = call_everything(given.documents, task)
-        beside[CALL_EVERYTHING] = counts.score(said, given.gold, task.symmetric).overall
+        pairs = co_occurring_pairs(given.documents, task)
+        beside[CALL_EVERYTHING] = with_every_label(pairs, given.gold, task)
     if json:
         print_json(result.as_dict() | {name: each.as_dict() for name, each in beside.items()})
         return

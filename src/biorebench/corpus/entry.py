@@ -67,6 +67,7 @@ class CorpusEntry(Section):
     hold_out: HoldOut = HoldOut()
     types: dict[str, str] = {}
     labels: dict[str, str] = {}
+    id_separator: Annotated[str, Field(min_length=1)] | None = None
     tagger: str | None = None
     pairs: list[tuple[str, str]] = []
     relations: list[str] = []

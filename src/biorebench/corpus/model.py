@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 Span = tuple[int, int]
+Pair = tuple[str, str, str]  # a document, and two of its arguments
 Level = Literal["document", "mention"]
 SPLITS = ("train", "validation", "test")
 
@@ -41,7 +42,8 @@ class Relation(NamedTuple):
     label: str
 
     def unordered(self) -> "Relation":
-        return self if self.head <= self.tail else self._replace(head=self.tail, tail=self.head)
+        document, head, tail, label = self
+        return self if head <= tail else Relation(document, tail, head, label)
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,7 @@ class Corpus:
     splits: dict[str, Split]
     # What was merged, left out or taken on trust, and how often.
     notes: Counter[str] = field(default_factory=Counter)
+    id_separator: str | None = None  # where it is not the format's
 
 
 def arguments_of(mention: Mention, level: Level) -> tuple[str, ...]:

@@ -22,6 +22,13 @@ def split_sentences(
         for start, end in passages
         for sentence in sentencex.get_sentence_boundaries("en", text[start:end])
     }
-    inside = {offset for mention in mentions for offset in range(mention.start + 1, mention.end)}
-    spans = (trimmed(text, *span) for span in pairwise(sorted((starts - inside) | {0, len(text)})))
+    cuts, reach = {0, len(text)}, 0
+    # A start sorts before the mentions that begin there, and `reach` is where those before it end.
+    for start, end in sorted(
+        [*((each, 0) for each in starts), *((m.start, m.end) for m in mentions)]
+    ):
+        if end == 0 and start >= reach:
+            cuts.add(start)
+        reach = max(reach, end)
+    spans = (trimmed(text, *span) for span in pairwise(sorted(cuts)))
     return tuple((start, end) for start, end in spans if start < end)

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 
 from biorebench.corpus.entry import CorpusEntry
-from biorebench.corpus.model import Document, Relation, Split, id_key
+from biorebench.corpus.model import Document, Mention, Relation, Split, id_key
 from biorebench.errors import UserError
 
 
@@ -25,28 +26,33 @@ class Spellings:
         return self._by_key.setdefault(self._key(spelling), spelling)
 
 
+def _respelled(mention: Mention, kind: str, ids: Spellings) -> Mention:
+    concepts = mention.concepts and tuple(dict.fromkeys(map(ids, mention.concepts)))
+    if (kind, concepts) == (mention.type, mention.concepts):
+        return mention
+    return Mention(mention.id, kind, mention.start, mention.end, mention.text, concepts)
+
+
 def respell(splits: dict[str, Split], entry: CorpusEntry) -> dict[str, Split]:
     """The config's spelling wins, then that of the training split, which comes first."""
     renamed = {old.casefold(): new for old, new in entry.types.items()}
     types = Spellings([*(kind for pair in entry.pairs for kind in pair), *entry.types.values()])
     merged = {old.casefold(): new for old, new in entry.labels.items()}
     labels = Spellings([*entry.relations, *entry.labels.values()])
+
+    @cache
+    def type_of(given: str) -> str:
+        return types(renamed.get(given.casefold(), given))
+
     respelled = {}
     for name, split in splits.items():
         ids = {document.id: Spellings(key=id_key) for document in split.documents}
         documents = [
             replace(
-                document,
-                mentions=tuple(
-                    replace(
-                        mention,
-                        type=types(renamed.get(mention.type.casefold(), mention.type)),
-                        concepts=tuple(dict.fromkeys(map(ids[document.id], mention.concepts))),
-                    )
-                    for mention in document.mentions
-                ),
+                doc,
+                mentions=tuple(_respelled(m, type_of(m.type), ids[doc.id]) for m in doc.mentions),
             )
-            for document in split.documents
+            for doc in split.documents
         ]
         gold = [
             Relation(

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations_with_replacement, product
 
-from biorebench.corpus.model import Document, Mention, Relation, Task, arguments_of
+from biorebench.corpus.model import Document, Mention, Pair, Task, arguments_of
 from biorebench.instances.quan import QuanFilter
 
 Mentions = tuple[Mention, ...]
@@ -132,8 +132,9 @@ def _typed_pairs(
                 yield head, tail
 
 
-def relations_in_reach(candidates: dict[str, list[Candidate]], task: Task) -> Iterator[Relation]:
-    """Everything that a model could predict, given each document's candidates."""
-    for document, its_candidates in candidates.items():
-        for head, tail in {pair for each in its_candidates for pair in each.arguments(task)}:
-            yield from (Relation(document, head, tail, label) for label in task.labels)
+def pairs_asked(document: str, candidate: Candidate, task: Task) -> list[Pair]:
+    """Where the task is symmetric, in the order of `Relation.unordered`."""
+    return [
+        (document, tail, head) if task.symmetric and tail < head else (document, head, tail)
+        for head, tail in candidate.arguments(task)
+    ]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from biorebench.corpus.entry import CorpusEntry
 from biorebench.corpus.load import Tag
 from biorebench.corpus.model import Document, Mention
-from biorebench.corpus.readers.abstracts import nearest_span
+from biorebench.corpus.readers.offsets import nearest_span
 from biorebench.corpus.sentences import split_sentences
 from biorebench.linking.routes import separate_ids
 from biorebench.sources.pubtator import Annotation, annotations_by_document

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from biorebench.corpus.folder import CorpusFolder, read_relations, read_task
-from biorebench.corpus.model import Relation, Split
+from biorebench.corpus.model import Pair, Relation, Split
 from biorebench.corpus.parquet import read_split
 from biorebench.instances.folder import InstanceFolder
 from biorebench.scoring.baselines import (
@@ -18,7 +18,6 @@ from biorebench.scoring.baselines import (
 )
 from biorebench.scoring.counts import Score, distinct, score
 
-Pair = tuple[str, str, str]  # a document, and two of its arguments
 BASELINE_TITLES = {
     CALL_EVERYTHING: "every co-occurring pair",
     SEEN_IN_TRAINING: "pairs seen in training",

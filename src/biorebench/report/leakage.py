@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from biorebench.corpus.folder import CorpusFolder, read_relations, read_task
-from biorebench.corpus.model import Document, Relation, Task, arguments_of
+from biorebench.corpus.model import Document, Pair, Relation, Task, arguments_of
 from biorebench.corpus.parquet import read_documents
 from biorebench.instances.candidates import candidates_of
 from biorebench.knowledge.graphs import ENDS, TRIPLE, hold_out
@@ -19,7 +19,6 @@ from biorebench.scoring.counts import Counts, score
 from biorebench.storage.files import ACCOUNT, write_json
 from biorebench.storage.tables import scan_table
 
-Pair = tuple[str, str, str]  # a document, and two of its arguments
 Rule = tuple[str, str]  # an edge of this relation means this label
 Edges = dict[frozenset[str], set[str]]  # the relations between two concepts, in either direction
 

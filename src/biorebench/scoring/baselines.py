@@ -3,16 +3,35 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from biorebench.corpus.model import Document, Relation, Split, Task
-from biorebench.instances.candidates import relations_in_reach, whole_pairs_of
+from biorebench.corpus.model import Document, Pair, Relation, Split, Task
+from biorebench.instances.candidates import pairs_asked, whole_pairs_of
+from biorebench.scoring.counts import Counts, distinct
 
 CALL_EVERYTHING, SEEN_IN_TRAINING = "call-everything", "seen-in-training"
 
 
+def co_occurring_pairs(documents: list[Document], task: Task) -> set[Pair]:
+    """Of two different arguments."""
+    return {
+        pair
+        for document in documents
+        for candidate in whole_pairs_of(document, task)
+        for pair in pairs_asked(document.id, candidate, task)
+        if pair[1] != pair[2]
+    }
+
+
 def call_everything(documents: list[Document], task: Task) -> Iterator[Relation]:
-    """Every pair of two different arguments is called related, by every label."""
-    candidates = {document.id: whole_pairs_of(document, task) for document in documents}
-    return (each for each in relations_in_reach(candidates, task) if each.head != each.tail)
+    """Every co-occurring pair is called related, by every label."""
+    pairs = co_occurring_pairs(documents, task)
+    return (Relation(*pair, label) for pair in pairs for label in task.labels)
+
+
+def with_every_label(pairs: set[Pair], gold: list[Relation], task: Task) -> Counts:
+    """The counts of calling these pairs everything, without listing all that."""
+    true = distinct(gold, task.symmetric)
+    right = sum(each[:3] in pairs and each.label in task.labels for each in true)
+    return Counts(right, len(pairs) * len(task.labels) - right, len(true) - right)
 
 
 def seen_in_training(documents: list[Document], train: Split, task: Task) -> Iterator[Relation]:

@@ -75,7 +75,7 @@ class Materials:
         unread = ("licence", "citation", "note", "extra_splits", "files")
         url = self.tagger_url(name)
         # Counted only where they are set, as a new edition costs a corpus its graph embeddings.
-        rare = ("labels", "tagger", "candidate_filter")
+        rare = ("labels", "id_separator", "tagger", "candidate_filter")
         decisive = {key: value for key, value in entry.items() if value or key not in rare}
         edition = edition_of(
             {key: value for key, value in decisive.items() if key not in unread}

@@ -1,33 +1,11 @@
-"""What the formats made of titles, abstracts and character offsets have in common."""
+"""What the formats made of lines for titles, abstracts and mentions have in common."""
 
-import re
 from dataclasses import dataclass, field
 
+from biorebench.corpus.limits import require_document_size
 from biorebench.corpus.model import Document, Mention
-from biorebench.corpus.sentences import split_sentences, trimmed
+from biorebench.corpus.sentences import split_sentences
 from biorebench.errors import UserError
-
-NO_CONCEPT = {"", "-", "-1"}
-
-
-def checked_span(place: str, text: str, start: int, end: int, given: str) -> tuple[int, int]:
-    """The span without white space at its ends, if it covers the text that the file gives."""
-    if 0 <= start < end <= len(text) and text[start:end].split() == given.split() != []:
-        return trimmed(text, start, end)
-    if given and text.encode()[start:end] == given.encode():
-        advice = "They count bytes; make them count characters."
-    else:
-        advice = "Correct the offsets, which count characters from 0, or the text."
-    raise UserError(
-        f"{place}: the offsets {start}-{end} cover {text[start:end][:80]!r}, "
-        f"but the mention is {given[:80]!r}. {advice}"
-    )
-
-
-def nearest_span(text: str, start: int, given: str) -> tuple[int, int] | None:
-    """Where these words stand closest to `start`, if they occur at all."""
-    spans = [found.span() for found in re.finditer(re.escape(given.strip()), text)]
-    return min(spans, key=lambda span: abs(span[0] - start)) if spans and given.strip() else None
 
 
 @dataclass
@@ -43,6 +21,10 @@ class Abstract:
     def text(self) -> str:
         return f"{self.title} {self.body or ''}"
 
+    def add(self, place: str, mention: Mention) -> None:
+        self.mentions[mention.id] = mention
+        require_document_size(place, mentions=len(self.mentions))
+
     def document(self) -> Document:
         text, mentions = self.text, tuple(self.mentions.values())
         passages = [(0, len(self.title)), (len(self.title) + 1, len(text))]
@@ -53,6 +35,7 @@ class Abstracts(dict[str, Abstract]):
     def begin(self, place: str, abstract: Abstract) -> None:
         if abstract.id in self:
             raise UserError(f"{place}: the document {abstract.id} occurs twice. Remove one copy.")
+        require_document_size(place, len(abstract.text))
         self[abstract.id] = abstract
 
     def named(self, place: str, document: str) -> Abstract:

@@ -1,69 +1,109 @@
-"""BioCreative's tables of abstracts, entities and relations, as ChemProt has them."""
+"""BioCreative's tables of abstracts, entities and relations, as ChemProt and DrugProt have them."""
 
-from collections import Counter
-from collections.abc import Iterator
+import csv
+import re
+from collections.abc import Callable
 
 from biorebench.corpus.files import SourceFile
 from biorebench.corpus.model import Mention, Relation, Split
-from biorebench.corpus.readers.abstracts import Abstract, Abstracts, checked_span
+from biorebench.corpus.readers.abstracts import Abstract, Abstracts
+from biorebench.corpus.readers.offsets import checked_span
+from biorebench.corpus.readers.reading import Reading
 from biorebench.errors import UserError
 
+# In the tables' names. DrugProt spells the first "abstracs".
+ABSTRACTS, ENTITIES, GOLD, RELATIONS = "abstrac", "entities", "gold_standard", "relations"
 
-def read_biocreative_tsv(files: list[SourceFile], notes: Counter[str]) -> Split:
+
+def read_biocreative_tsv(files: list[SourceFile], reading: Reading) -> Split:
     def tables(word: str) -> list[SourceFile]:
         return [file for file in files if word in file.plain_name]
 
-    for word in ("abstracts", "entities"):
+    def each_row(
+        word: str, layout: str, least: int, read: Callable[[str, list[str]], None]
+    ) -> None:
+        for file in tables(word):
+            rows = list(reading.rows(file))
+            cells_of = _splitter([line for _, line in rows])
+            for place, line in rows:
+                with reading:
+                    if len(cells := cells_of(line)) >= least:
+                        read(place, cells)
+                    elif any(cells):
+                        raise UserError(
+                            f"{place}: too few columns. Expected tab-separated `{layout}`."
+                        )
+
+    for word, name in ((ABSTRACTS, "abstracts"), (ENTITIES, ENTITIES)):
         if not tables(word):
             raise UserError(
-                f"{files[0].name}: no file of this split has '{word}' in its name. Name the folder "
+                f"{files[0].name}: no file of this split has '{name}' in its name. Name the folder "
                 "that holds the abstracts, entities and relations tables."
             )
-    abstracts = Abstracts()
-    for place, (document, title, *body) in _rows(tables("abstracts"), "id title abstract", 2):
-        abstracts.begin(place, Abstract(document.strip(), title, "\t".join(body)))
-    for place, cells in _rows(tables("entities"), "id mention type start end text", 6):
-        _add_mention(abstracts, place, [cell.strip() for cell in cells])
-
-    gold = []
-    relation_tables = tables("gold_standard") or tables("relations")
-    for place, cells in _rows(relation_tables, "id relation Arg1:mention Arg2:mention", 4):
-        document, label, *details, head, tail = (cell.strip() for cell in cells)
-        if details and details[0].upper() == "N":
-            notes["relation rows left out because the corpus does not evaluate them"] += 1
-            continue
-        abstract = abstracts.named(place, document)
-        head, tail = (_argument(abstract, place, cell) for cell in (head, tail))
-        gold.append(Relation(document, head, tail, label))
-    return Split(abstracts.documents(), gold)
+    split = _Tables(reading)
+    each_row(ABSTRACTS, "id title abstract", 2, split.add_abstract)
+    each_row(ENTITIES, "id mention type start end text", 6, split.add_mention)
+    layout = "id relation Arg1:mention Arg2:mention"
+    each_row(GOLD if tables(GOLD) else RELATIONS, layout, 4, split.add_relation)
+    return Split(split.abstracts.documents(), split.gold)
 
 
-def _rows(files: list[SourceFile], layout: str, least: int) -> Iterator[tuple[str, list[str]]]:
-    for file in files:
-        for place, line in file.lines():
-            # These tables are not quoted: an abstract may begin with a quotation mark.
-            cells = line.rstrip("\t").split("\t")
-            if len(cells) < least:
-                raise UserError(f"{place}: too few columns. Expected tab-separated `{layout}`.")
-            yield place, cells
+def _splitter(lines: list[str]) -> Callable[[str], list[str]]:
+    """The corpora's own tables are not quoted: an abstract may begin with a quotation mark.
+
+    A spreadsheet's copy shows itself by quoted ids, or by another separator.
+    """
+    has_tabs = any("\t" in line for line in lines)
+    if not lines or (has_tabs and not lines[0].startswith('"')):
+        return lambda line: line.rstrip("\t").split("\t")
+    after_id = re.search("[,;]", lines[0])
+    separator = "\t" if has_tabs or not after_id else after_id[0]
+
+    def cells_of(line: str) -> list[str]:
+        try:
+            cells = next(csv.reader([line], delimiter=separator))
+        except csv.Error:  # a cell longer than any abstract
+            cells = [line]
+        return "\t".join(cells).rstrip("\t").split("\t")
+
+    return cells_of
 
 
-def _add_mention(abstracts: Abstracts, place: str, cells: list[str]) -> None:
-    document, name, kind, first, last, text = cells[:6]
-    if not (first.isdecimal() and last.isdecimal()):
-        raise UserError(f"{place}: the offsets {first!r} and {last!r} must be whole numbers.")
-    abstract = abstracts.named(place, document)
-    if name in abstract.mentions:
-        raise UserError(f"{place}: {name} occurs twice in {document}. Give each its own id.")
-    start, end = checked_span(place, abstract.text, int(first), int(last), text)
-    abstract.mentions[name] = Mention(name, kind, start, end, text)
+class _Tables:
+    def __init__(self, reading: Reading) -> None:
+        self.abstracts, self.gold, self._notes = Abstracts(), list[Relation](), reading.notes
 
+    def add_abstract(self, place: str, cells: list[str]) -> None:
+        document, title, *body = cells
+        self.abstracts.begin(place, Abstract(document.strip(), title, "\t".join(body)))
 
-def _argument(abstract: Abstract, place: str, cell: str) -> str:
-    name = cell.split(":", 1)[-1]
-    if name not in abstract.mentions:
-        raise UserError(
-            f"{place}: {abstract.id} has no mention {name!r}. Add it to the entities table, "
-            "or correct the relation."
+    def add_mention(self, place: str, cells: list[str]) -> None:
+        document, name, kind, first, last, text = (cell.strip() for cell in cells[:6])
+        if not (first.isdecimal() and last.isdecimal()):
+            raise UserError(f"{place}: the offsets {first!r} and {last!r} must be whole numbers.")
+        abstract = self.abstracts.named(place, document)
+        if name in abstract.mentions:
+            raise UserError(f"{place}: {name} occurs twice in {document}. Give each its own id.")
+        start, end = checked_span(place, abstract.text, int(first), int(last), text)
+        abstract.add(place, Mention(name, kind, start, end, text))
+
+    def add_relation(self, place: str, cells: list[str]) -> None:
+        document, label, *rest = (cell.strip() for cell in cells)
+        if len(rest) > 2 and rest[0].upper() == "N":
+            self._notes["relation rows left out because the corpus does not evaluate them"] += 1
+            return
+        abstract = self.abstracts.named(place, document)
+        # Further columns may stand on either side of the arguments.
+        prefixed = sorted(
+            (cell for cell in rest if cell[:5].lower() in ("arg1:", "arg2:")), key=str.lower
         )
-    return name
+        known = [cell for cell in rest if cell in abstract.mentions]
+        ends = next((each for each in (prefixed, known) if len(each) == 2), rest[-2:])
+        head, tail = (cell.split(":", 1)[-1] for cell in ends)
+        for name in (head, tail):
+            if name not in abstract.mentions:
+                raise UserError(
+                    f"{place}: {abstract.id} has no mention {name!r}. Add it to the entities "
+                    "table, or correct the relation."
+                )
+        self.gold.append(Relation(document, head, tail, label))

@@ -1,40 +1,49 @@
 """PubTator: title, abstract, mention and relation lines. Relations may have files of their own."""
 
 import re
-from collections import Counter
 
 from biorebench.corpus.files import SourceFile
+from biorebench.corpus.limits import require_document_size
 from biorebench.corpus.model import Mention, Relation, Split
-from biorebench.corpus.readers.abstracts import NO_CONCEPT, Abstract, Abstracts, checked_span
+from biorebench.corpus.readers.abstracts import Abstract, Abstracts
+from biorebench.corpus.readers.offsets import checked_span
+from biorebench.corpus.readers.reading import Reading
 from biorebench.errors import UserError
 
-_PASSAGE = re.compile(r"\s*([^|\t]+)\|([taTA])\|(.*)")
+PASSAGE = re.compile(r"\s*([^|\t]+)\|([taTA])\|(.*)")
+_PAPERWORK = ("readme", "license", "licence")
 
 
-def read_pubtator(files: list[SourceFile], notes: Counter[str]) -> Split:
+def read_pubtator(files: list[SourceFile], reading: Reading) -> Split:
     abstracts = Abstracts()
     annotations = []
     for file in files:
-        for place, line in file.lines():
-            if passage := _PASSAGE.match(line):
-                _add_passage(abstracts, place, *passage.groups())
+        if len(files) > 1 and file.plain_name.startswith(_PAPERWORK):
+            reading.notes["readme and licence files skipped"] += 1
+            continue
+        for place, line in reading.rows(file, PASSAGE):
+            if passage := PASSAGE.match(line):
+                with reading:
+                    _add_passage(abstracts, place, *passage.groups())
             elif line.startswith("#"):
-                notes["comment lines skipped"] += 1
+                reading.notes["comment lines skipped"] += 1
             else:
                 annotations.append((place, [cell.strip() for cell in line.rstrip().split("\t")]))
 
     gold = []
     for place, cells in annotations:
-        if len(cells) >= 5 and cells[1].isdecimal() and cells[2].isdecimal() and cells[4]:
-            _add_mention(abstracts.named(place, cells[0]), place, cells)
-        elif _is_relation(cells, abstracts):
-            gold.append(Relation(abstracts.named(place, cells[0]).id, cells[2], cells[3], cells[1]))
-        else:
-            raise UserError(
-                f"{place}: not a PubTator line. Expected `id|t|title`, `id|a|abstract`, or "
-                "tab-separated `id start end text type concept` or `id relation concept concept`, "
-                "where the relation begins with a letter."
-            )
+        with reading:
+            if len(cells) >= 5 and cells[1].isdecimal() and cells[2].isdecimal() and cells[4]:
+                _add_mention(abstracts.named(place, cells[0]), place, cells, reading)
+            elif _is_relation(cells, abstracts):
+                document = abstracts.named(place, cells[0]).id
+                gold.append(Relation(document, cells[2], cells[3], cells[1]))
+            else:
+                raise UserError(
+                    f"{place}: not a PubTator line. Expected `id|t|title`, `id|a|abstract`, or "
+                    "tab-separated `id start end text type concept` or `id relation concept "
+                    "concept`, where the relation begins with a letter."
+                )
     return Split(abstracts.documents(), gold)
 
 
@@ -58,9 +67,10 @@ def _add_passage(abstracts: Abstracts, place: str, document: str, kind: str, tex
     if abstract.body is not None:
         raise UserError(f"{place}: the document {document} has a second abstract. Remove one.")
     abstract.body = text
+    require_document_size(place, len(abstract.text))
 
 
-def _add_mention(abstract: Abstract, place: str, cells: list[str]) -> None:
+def _add_mention(abstract: Abstract, place: str, cells: list[str], reading: Reading) -> None:
     start, end = int(cells[1]), int(cells[2])
     # Spaces after a title are part of it in some corpora and stray in others. The abstract's
     # first mention tells which.
@@ -69,7 +79,8 @@ def _add_mention(abstract: Abstract, place: str, cells: list[str]) -> None:
     ):
         abstract.title = abstract.title.rstrip()
     start, end = checked_span(place, abstract.text, start, end, cells[3])
-    given = (concept.strip() for concept in "".join(cells[5:6]).split("|"))
-    concepts = tuple(dict.fromkeys(concept for concept in given if concept not in NO_CONCEPT))
-    name = f"T{len(abstract.mentions) + 1}"
-    abstract.mentions[name] = Mention(name, cells[4], start, end, cells[3], concepts)
+    name, concepts = (
+        f"T{len(abstract.mentions) + 1}",
+        reading.concepts(abstract.id, "".join(cells[5:6])),
+    )
+    abstract.add(place, Mention(name, cells[4], start, end, cells[3], concepts))

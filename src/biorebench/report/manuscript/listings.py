@@ -132,7 +132,7 @@ def comparisons_table(findings: Findings, comparisons: list[Comparison]) -> Tabl
         "comparisons",
         "Differences",
         f"Differences in test F1, in points. {_TESTS_ARE} A true difference of the detectable "
-        "size would be found four times in five.",
+        "size would be found about four times in five.",
         [
             {
                 CORPUS: findings.title("corpus", each.finding.cell.corpus),

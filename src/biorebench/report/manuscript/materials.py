@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 
-from biorebench.corpus.model import SPLITS, Relation
+from biorebench.corpus.model import SPLITS
 from biorebench.report.corpora import summaries_of
 from biorebench.report.findings import Findings
 from biorebench.report.instances import statistics_rows
@@ -14,7 +14,7 @@ from biorebench.report.manuscript.listings import CORPUS, SYSTEM
 from biorebench.report.manuscript.notes import cell_notes, notes_on
 from biorebench.report.manuscript.table import Line, Shown, Table, setting
 from biorebench.report.results import Row
-from biorebench.scoring.baselines import call_everything
+from biorebench.scoring.baselines import co_occurring_pairs
 from biorebench.scoring.counts import distinct
 from biorebench.storage.files import read_json
 from biorebench.study.grid import SETTING_NAMES
@@ -63,15 +63,10 @@ def _label_lines(findings: Findings, corpus: str) -> Iterator[Line]:
         counted = {("Pairs", split): its[label] for split, its in counts.items()}
         yield {CORPUS: title, "Relation": label, "Name": name, "Covers": covers, **counted}
 
-    def pairs(relations: list[Relation]) -> set[tuple[str, ...]]:
-        return {each[:3] for each in distinct(relations, answers.task.symmetric)}
-
-    negatives = {
-        ("Pairs", name): len(
-            pairs(list(call_everything(split.documents, answers.task))) - pairs(split.gold)
-        )
-        for name, split in splits.items()
-    }
+    task, negatives = answers.task, {}
+    for name, split in splits.items():
+        related = {gold[:3] for gold in distinct(split.gold, task.symmetric)}
+        negatives["Pairs", name] = len(co_occurring_pairs(split.documents, task) - related)
     yield {CORPUS: title, "Relation": "no relation", **negatives}
 
 

@@ -57,7 +57,7 @@ def test_a_mention_may_have_several_locations_and_ids(tmp_path):
         ('{\n"documents": [,]}', "line 2: broken JSON"),
         ("[]", "not BioC"),
         (changed(lambda doc: doc.pop("passages")), "document 11: not BioC .no 'passages'"),
-        (changed(lambda doc: doc.update(id="12")), "document 12: occurs twice"),
+        (changed(lambda doc: doc.update(id="12")), "the document 12 occurs twice"),
         (changed(lambda doc: first_mention(doc).update(text="Zz")), "document 11: the offsets 0-2"),
         (changed(lambda doc: doc["passages"][1].update(offset=10**12)), "a passage starts at"),
         (changed(lambda doc: doc["relations"][0]["infons"].pop("Gene2")), "names no concepts"),

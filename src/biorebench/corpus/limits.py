@@ -1,0 +1,23 @@
+"""Sizes past which a corpus is refused. A long full-text article has a tenth of a document's."""
+
+from biorebench.errors import UserError
+
+MOST_CHARACTERS, MOST_MENTIONS = 2_000_000, 20_000  # of a document
+MOST_BYTES = 1 << 30  # of a file, and of what is read from one archive, unpacked
+MOST_ARCHIVES = 3  # one inside the other
+MOST_PROBLEMS = 1000
+
+
+class PastLimitError(UserError):
+    """Unlike another problem, it ends the reading at once."""
+
+
+def require_within(place: str, count: int, limit: int, what: str, advice: str) -> None:
+    if count > limit:
+        raise PastLimitError(f"{place}: more than {limit:,} {what}. {advice}")
+
+
+def require_document_size(place: str, characters: int = 0, mentions: int = 0) -> None:
+    advice = "Divide it into several documents."
+    require_within(place, characters, MOST_CHARACTERS, "characters in a document", advice)
+    require_within(place, mentions, MOST_MENTIONS, "mentions in a document", advice)
