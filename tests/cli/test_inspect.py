@@ -1,9 +1,10 @@
 import json
 import re
 import shutil
+import zipfile
 
 import pytest
-from builders import DEMO, pubtator
+from builders import DEMO, bioc_json, pubtator
 
 from biorebench.cli.main import main
 
@@ -29,6 +30,7 @@ def test_a_users_corpus_needs_only_a_config(command, tmp_path):
         ("chemprot/chemprot_sample", ("biocreative-tsv", 50, 1289, 239)),
         ("ddi/DDICorpus-2013.zip/DDICorpus/Train", ("ddi-xml", 714, 14765, 4021)),
         ("biored", ("pubtator", 600, 20419, 6503)),
+        ("ppim", ("bioc", 1232, 10298, 752 + 869)),
         ("cpi", ("cpi-xml", 1896, 8299, 3495)),
     ],
 )
@@ -90,3 +92,18 @@ def test_a_document_in_two_splits_is_named(refusal, tmp_path):
     for name in ("train", "test"):
         shutil.copy(DEMO / "test.txt", tmp_path / f"{name}.txt")
     assert "share the documents test-1, " in refusal("inspect", tmp_path)
+
+
+def test_of_nested_archives_with_each_split_in_two_formats_one_is_read(command, tmp_path):
+    (tmp_path / "all").mkdir()
+    for split in ("train", "test"):
+        with zipfile.ZipFile(tmp_path / f"all/{split}.zip", "w") as archive:
+            archive.write(DEMO / f"{split}.txt", "a.PubTator")
+            archive.writestr("a.json", bioc_json((DEMO / f"{split}.txt").read_text()))
+    found = command(
+        "inspect", shutil.make_archive(tmp_path / "outer", "zip", tmp_path / "all"), "--json"
+    )
+    assert ([each["documents"] for each in found["splits"].values()], len(found["left_out"])) == (
+        [90, 40],
+        2,
+    )

@@ -95,3 +95,17 @@ def test_a_tagger_replaces_the_mentions_and_leaves_the_gold(tmp_path, command):
     assert (second.mentions, len(corpus.splits["train"].gold)) == ((), 2)
     assert corpus.notes["abstracts that the service lacks"] == 1
     assert sum(count for note, count in corpus.notes.items() if "lacks their words" in note) == 1
+
+
+def test_pubtators_own_exports_give_the_same(tmp_path):
+    documents = json.loads(bioc_json(TEXT))["documents"]
+    for infons in (each["infons"] for document in documents for each in document["relations"]):
+        infons |= {f"role{n}": {"identifier": infons.pop(f"Gene{n}"), "type": "Gene"} for n in "12"}
+    for text in (json.dumps({"PubTator3": documents}), "\n".join(map(json.dumps, documents))):
+        assert load(tmp_path, text).splits == load_texts(tmp_path, TEXT).splits
+
+
+def test_xml_text_goes_on_past_inline_elements(tmp_path):
+    passage = "<passage><offset>0</offset><text>A <i>b</i> c.</text></passage>"
+    text = f"<collection><document><id>1</id>{passage}</document></collection>"
+    assert load_texts(tmp_path, text, format="bioc").splits["train"].documents[0].text == "A b c."

@@ -109,7 +109,7 @@ def test_brat_has_fragments_links_and_lines_however_it_is_saved(tmp_path, saved)
     [
         ("37 39", "30 32", "a.ann, line 4: the offsets 30-32"),
         ("37 39", "37", "line 4: expected tab-separated `T1, Type 0 5, text`"),
-        ("Arg2:T2", "Arg2:E1", "line 2: E1 is no sound mention"),
+        ("Arg2:T2", "Arg2:T9", "line 2: T9 is no sound mention"),
         ("A1", "X1", "line 6: not a brat line"),
         ("T2\tDrug", "T1\tDrug", "line 4: T1 occurs twice"),
     ],
@@ -155,3 +155,16 @@ def test_bioc_ids_may_start_anew_in_each_passage(tmp_path, split):
     found = read(tmp_path / "a.xml", "bioc")
     starts = {mention.id: mention.start for mention in found.documents[0].mentions}
     assert [(starts[gold.head], starts[gold.tail]) for gold in found.gold] == [(2, 20), (102, 120)]
+
+
+@pytest.mark.parametrize("file", ["brat", "a.jsonl"])
+def test_an_id_that_is_given_alone_is_not_parted(tmp_path, split, file):
+    first, second = split.documents
+    variant = replace(first.mentions[0], concepts=("c|DEL|7",))
+    split = replace(
+        split, documents=[replace(first, mentions=(variant, *first.mentions[1:])), second]
+    )
+    name, write = WRITERS[file]
+    assert {gold.head for gold in read(write(split, tmp_path / file), name, "document").gold} == {
+        "c|DEL|7"
+    }

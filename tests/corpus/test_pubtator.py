@@ -47,6 +47,7 @@ def test_reads_text_mentions_and_relations(tmp_path):
         pytest.param(CLEAN.replace("\n", "\t\t\n"), id="trailing tabs"),
         pytest.param(CLEAN.replace("2|a|\n", ""), id="no abstract line"),
         pytest.param(CLEAN.replace("\t-1", ""), id="no id column"),
+        pytest.param(CLEAN.replace("\t-1", "\tNone"), id="None for an id"),
         pytest.param(CLEAN.replace("CID\tC1\tD2", "CID\tC1\tD2\tNovel"), id="extra column"),
         pytest.param(CLEAN.replace("CID\tC1\tD2", "CID\tMESH:C1\tmesh:d2"), id="id prefix"),
         pytest.param(CLEAN.replace("CID\tC1\tD2", "CID\tD2\tC1"), id="turned round"),

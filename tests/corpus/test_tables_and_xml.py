@@ -135,7 +135,7 @@ def test_drugprots_entry_reads_its_archives_layout(tmp_path, command):
             ("development", "4", ["GENE"]),
         ):
             tables = {
-                "abstracs": "{}\tNA\tblocks KX.\n",
+                "abstracs": "{}\tNA blocks KX.\tYes.\n",
                 "entities": "{0}\tT1\tCHEMICAL\t0\t2\tNA\n{0}\tT2\t{1}\t10\t12\tKX\n",
                 "relations": "{}\tINHIBITOR\tArg1:T1\tArg2:T2\n",
             }

@@ -94,7 +94,6 @@ def _config(path: str, survey: Survey, corpus: Corpus) -> dict[str, Any]:
         "files": {split: its[0] if len(its) == 1 else its for split, its in files.items()},
         "id_separator": corpus.id_separator,
         "pairs": _pairs(task),
-        "relations": list(task.labels),
     }
     entry = {key: value for key, value in entry.items() if value} | {"symmetric": task.symmetric}
     return {"corpora": {name: entry}}

@@ -32,6 +32,8 @@ _SIGNS = {
 _RELATION_LINE = re.compile(rb"(?m)^[^\t\n]+\t[A-Za-z][^\t\n]*(\t[^\t\n]+){2}")
 _HEAD_KEYS = "|".join(head for head, _ in ARGUMENT_KEYS)
 _CONCEPT_INFON = re.compile(rf'(?i)key=.({_HEAD_KEYS})\W|"({_HEAD_KEYS})"\s*:'.encode())
+_LOCATION = re.compile(rb'<location|"length"')
+_READ_ALL = ("pubtator", "bioc", "bigbio")
 _START = 1 << 18  # bytes
 
 
@@ -42,7 +44,10 @@ class Survey(NamedTuple):
 
 def _format_of(file: SourceFile) -> str | None:
     start = file.content()[:_START].replace(b"\0", b"")
-    if found := next((name for name, sign in _SIGNS.items() if re.search(sign, start)), None):
+    found = next((name for name, sign in _SIGNS.items() if re.search(sign, start)), None)
+    if found == "bioc":  # a corpus often comes in both encodings
+        return "bioc" if b"<collection" in start or b"<passage" in start else "bioc-json"
+    if found:
         return found
     words = (tsv.ABSTRACTS, tsv.ENTITIES, tsv.GOLD, tsv.RELATIONS)
     if any(word in file.plain_name for word in words):
@@ -62,7 +67,11 @@ def _files_of_one_format(files: list[SourceFile]) -> tuple[str, list[SourceFile]
     name = max(found, key=found.__getitem__, default="pubtator")
     # PubTator's relations may have files of their own, and a file without pairs fits either XML.
     alike = {"pubtator": ("relations", "biocreative-tsv"), "cpi-xml": ("ddi-xml",)}.get(name, ())
-    return name, [file for file in files if formats[file.name] in (name, *alike)] or files
+    kept = [file for file in files if formats[file.name] in (name, *alike)] or files
+    if name in ("bioc", "bioc-json"):
+        # Files without a single mention belong to another task, such as PPIm's triage.
+        return "bioc", [file for file in kept if _LOCATION.search(file.content())] or kept
+    return name, kept
 
 
 def _split_of(root: Path, file: SourceFile) -> tuple[str, Path] | None:
@@ -76,26 +85,50 @@ def _split_of(root: Path, file: SourceFile) -> tuple[str, Path] | None:
     return None
 
 
+def _places(path: Path) -> dict[Path, list[SourceFile]]:
+    """The files at this path, by what a config must name to read them."""
+    if path.is_file() and path.with_suffix(".txt").is_file() and path.with_suffix(".ann").is_file():
+        return {
+            each: files_at(each, MOST_BYTES) for each in map(path.with_suffix, (".txt", ".ann"))
+        }
+    files = files_at(path, MOST_BYTES)
+    if not any(file.name.lower().endswith(".zip") for file in files):
+        return {path: files}
+    return {
+        place: its
+        for file in files
+        for place, its in (
+            _places(Path(file.name))
+            if file.name.lower().endswith(".zip")
+            else {Path(file.name): [file]}
+        ).items()
+    }
+
+
 def survey(path: Path, by_split: bool) -> Survey:
     """Without `by_split`, or without names that tell them, all files are the split `train`."""
-    files = files_at(path, MOST_BYTES)
+    holders = _places(path)
+    files = [file for its in holders.values() for file in its]
     name, kept = _files_of_one_format(files)
-    places: dict[str, dict[Path, None]] = defaultdict(dict)
-    splits = {file.name: _split_of(path, file) for file in kept if by_split}
-    for split, place in filter(None, splits.values()):
-        places[split][place] = None
-    if "train" in places and len(places) > 1:
-        kept = [file for file in kept if splits[file.name]]
-    else:
-        places = {"train": {path: None}}
-    left_out = sorted({file.name for file in files} - {file.name for file in kept})
-    if name in ("pubtator", "bioc", "bigbio"):  # which would try to read those too
-        for split, its in places.items():
-            if any(Path(other).is_relative_to(place) for other in left_out for place in its):
-                paths = (Path(file.name) for file in kept)
-                places[split] = {each: None for each in paths if any(map(each.is_relative_to, its))}
+    told = {
+        file.name: _split_of(path, file)
+        for file in kept
+        if by_split and Path(file.name).is_relative_to(path)
+    }
+    named = {split for split, _ in filter(None, told.values())}
+    if "train" not in named or len(named) == 1:
+        told = {file.name: ("train", place) for place, its in holders.items() for file in its}
+    placed = {file.name: found for file in kept if (found := told.get(file.name))}
+    left_out = sorted({file.name for file in files} - placed.keys())
+    paths: dict[str, dict[str, None]] = defaultdict(dict)
+    for file, (split, place) in placed.items():
+        # These readers would try to read a folder's other files too.
+        is_mixed = name in _READ_ALL and any(
+            Path(other).is_relative_to(place) for other in left_out
+        )
+        paths[split][file if is_mixed else str(place)] = None
     entry: dict[str, Any] = {"format": name}
     if name == "bioc" and not any(_CONCEPT_INFON.search(file.content()) for file in kept):
         entry |= {"level": "mention"} if any(b"refid" in file.content() for file in kept) else {}
-    entry["files"] = {split: list(map(str, places[split])) for split in SPLITS if split in places}
+    entry["files"] = {split: list(paths[split]) for split in SPLITS if split in paths}
     return Survey(entry, left_out)

@@ -1,11 +1,17 @@
 """What the formats made of lines for titles, abstracts and mentions have in common."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from biorebench.corpus.limits import require_document_size
 from biorebench.corpus.model import Document, Mention
 from biorebench.corpus.sentences import split_sentences
 from biorebench.errors import UserError
+
+
+@lru_cache(maxsize=1)  # each of a document's mentions asks for it
+def _joined(title: str, body: str) -> str:
+    return f"{title} {body}"
 
 
 @dataclass
@@ -19,7 +25,7 @@ class Abstract:
 
     @property
     def text(self) -> str:
-        return f"{self.title} {self.body or ''}"
+        return _joined(self.title, self.body or "")
 
     def add(self, place: str, mention: Mention) -> None:
         self.mentions[mention.id] = mention

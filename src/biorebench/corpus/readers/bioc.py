@@ -1,7 +1,9 @@
 """BioC, as XML or JSON. A relation names two concepts in its infons, or two mentions as nodes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import starmap
 from typing import Any
 
 from biorebench.corpus.files import SourceFile, refuse_web_page
@@ -12,7 +14,8 @@ from biorebench.corpus.readers.reading import Reading, add_once, named
 from biorebench.errors import UserError
 
 Node = dict[str, Any]  # as BioC's JSON has it
-ARGUMENT_KEYS = (("gene1", "gene2"), ("chemical", "disease"), ("entity1", "entity2"))
+_ROLES = ("role1", "role2")
+ARGUMENT_KEYS = (("gene1", "gene2"), ("chemical", "disease"), ("entity1", "entity2"), _ROLES)
 _CONCEPT_KEYS = ("identifier", "ncbi gene", "mesh", "concept_id", "normalized_id")
 _TAIL_ROLES = ("arg2", "tail", "object", "target")
 _LISTS = ("passage", "sentence", "annotation", "location", "relation", "node")
@@ -42,9 +45,12 @@ def _documents(file: SourceFile) -> Iterator[Node]:
     if content.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
         yield from map(_node_of, parse_xml(file).iter("document"))
         return
-    parsed = parse_json(file.name, content)
-    for collection in parsed if parsed and isinstance(parsed, list) else [parsed]:
-        yield from collection["documents"]
+    # PubTator Central writes a document on each line.
+    is_by_line = re.match(rb"[^\n]*\}\s*\n\s*\{", content)
+    texts = file.lines() if is_by_line else [(file.name, content)]
+    for parsed in starmap(parse_json, texts):
+        for each in parsed if parsed and isinstance(parsed, list) else [parsed]:
+            yield from [each] if "passages" in each else each.get("PubTator3") or each["documents"]
 
 
 def _node_of(element: Element) -> Node:
@@ -56,7 +62,7 @@ def _node_of(element: Element) -> Node:
         elif child.tag in _LISTS:
             node.setdefault(f"{child.tag}s", []).append(_node_of(child))
         else:
-            node[str(child.tag)] = child.text
+            node[str(child.tag)] = "".join(map(str, child.itertext()))  # past any <i> or <sub>
     return node
 
 
@@ -65,8 +71,12 @@ def _place(otherwise: str, file: SourceFile, node: Node) -> str:
 
 
 def _infons(node: Node) -> dict[str, str]:
-    given = node["infons"].items()
-    return {key.casefold(): str(value).strip() for key, value in given if value is not None}
+    infons = {key.casefold(): value for key, value in node["infons"].items() if value is not None}
+    # PubTator3 gives an argument as an object in JSON, and as "Type|id" in XML.
+    for key in infons.keys() & _ROLES:
+        role = infons[key]
+        infons[key] = role["identifier"] if isinstance(role, dict) else role.split("|", 1)[-1]
+    return {key: str(value).strip() for key, value in infons.items()}
 
 
 class _Document:

@@ -113,6 +113,9 @@ def _read_pair(
     gold = []
     for place, (label, role, first, _, second) in lines["R"]:
         with reading:
+            if first.startswith("E") or second.startswith("E"):
+                reading.notes["relations of events, which no relation task uses"] += 1
+                continue
             head, tail = (second, first) if role.casefold() == "arg2" else (first, second)
             ends = _named(place, mentions, head), _named(place, mentions, tail)
             gold += reading.relations(place, name, *ends, label)

@@ -1,6 +1,5 @@
 """Holding a mention's offsets to its text, and placing passages by theirs."""
 
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import accumulate
@@ -34,8 +33,12 @@ def checked_span(place: str, text: str, start: int, end: int, given: str) -> tup
 
 def nearest_span(text: str, start: int, given: str) -> tuple[int, int] | None:
     """Where these words stand closest to `start`, if they occur at all."""
-    spans = [found.span() for found in re.finditer(re.escape(given.strip()), text)]
-    return min(spans, key=lambda span: abs(span[0] - start)) if spans and given.strip() else None
+    words, start = given.strip(), max(0, start)
+    places = (text.rfind(words, 0, start + len(words)), text.find(words, start))
+    nearest = min(
+        (each for each in places if each >= 0), key=lambda each: abs(each - start), default=None
+    )
+    return (nearest, nearest + len(words)) if words and nearest is not None else None
 
 
 class Marked(NamedTuple):

@@ -18,7 +18,7 @@ def read_pubtator(files: list[SourceFile], reading: Reading) -> Split:
     abstracts = Abstracts()
     annotations = []
     for file in files:
-        if len(files) > 1 and file.plain_name.startswith(_PAPERWORK):
+        if len(files) > 1 and file.plain_name.startswith(_PAPERWORK) and not _has_title(file):
             reading.notes["readme and licence files skipped"] += 1
             continue
         for place, line in reading.rows(file, PASSAGE):
@@ -47,6 +47,10 @@ def read_pubtator(files: list[SourceFile], reading: Reading) -> Split:
     return Split(abstracts.documents(), gold)
 
 
+def _has_title(file: SourceFile) -> bool:
+    return bool(re.match(rb"\s*[^|\t\n]+\|t\|", file.content(), re.I))
+
+
 def _is_relation(cells: list[str], abstracts: Abstracts) -> bool:
     if len(cells) < 4 or not all(cells[:4]) or not cells[1][0].isalpha():
         return False
@@ -66,8 +70,8 @@ def _add_passage(abstracts: Abstracts, place: str, document: str, kind: str, tex
     abstract = abstracts.named(place, document)
     if abstract.body is not None:
         raise UserError(f"{place}: the document {document} has a second abstract. Remove one.")
+    require_document_size(place, len(abstract.title) + len(text))
     abstract.body = text
-    require_document_size(place, len(abstract.text))
 
 
 def _add_mention(abstract: Abstract, place: str, cells: list[str], reading: Reading) -> None:

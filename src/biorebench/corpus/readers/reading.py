@@ -12,7 +12,7 @@ from biorebench.corpus.limits import MOST_PROBLEMS, PastLimitError
 from biorebench.corpus.model import Document, Level, Mention, Relation, arguments_of
 from biorebench.errors import UserError
 
-NO_CONCEPT = {"", "-", "-1"}
+NO_CONCEPT = {"", "-", "-1", "None"}
 _HEADER = re.compile(
     r"\W*(pmid|id|(pubmed|doc|document|article|abstract)[ _-]?(id|identifier)?)\W*[\t,;]", re.I
 )
@@ -21,7 +21,8 @@ _LINES_ABOVE = 5
 
 @lru_cache(maxsize=1 << 16)  # most ids come again and again
 def split_ids(given: str, separators: str) -> tuple[str, ...]:
-    ids = (each.strip() for each in re.split(f"[{re.escape(separators)}]", given))
+    pieces = re.split(f"[{re.escape(separators)}]", given) if separators else [given]
+    ids = (each.strip() for each in pieces)
     return tuple(dict.fromkeys(each for each in ids if each not in NO_CONCEPT))
 
 
@@ -64,7 +65,9 @@ class Reading:
                     f"{place}: the relation's {mention.text[:40]!r} has no concept id. Give it "
                     "one, or set `level: mention`."
                 )
-        pairs = product(arguments_of(head, self.level), arguments_of(tail, self.level))
+        pairs = list(product(arguments_of(head, self.level), arguments_of(tail, self.level)))
+        if len(pairs) > 1:
+            self.notes["relations of a mention with several ids, taken to hold for each"] += 1
         return [Relation(document, *pair, label) for pair in pairs]
 
     def rows(
