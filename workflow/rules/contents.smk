@@ -1,5 +1,5 @@
 # Marks the files that biorebench.report.assembly writes for Snakemake's report.
-# The rule that makes them must have no `params`: the report puts those into a script unescaped.
+# Their job must have no `params`: the report puts those into a script unescaped.
 
 from pathlib import Path
 
