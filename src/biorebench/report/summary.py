@@ -114,8 +114,8 @@ def _detectable(findings: Findings, tested: list[Comparison]) -> str:
         sizes.append(f"{alone:.1f} points on {findings.title('corpus', corpus)}{beside}")
     seeds = " or ".join(map(str, sorted({len(each.finding.finished) for each in tested})))
     return (
-        f"With {seeds} seeds, the smallest true difference that the test finds some four times in "
-        f"five is about {listed(sizes)}. A smaller one can be real and not hold."
+        f"With {seeds} seeds, the smallest true difference that the test finds about four times in "
+        f"five is {listed(sizes)}. A smaller one can be real and not hold."
     )
 
 

@@ -32,7 +32,7 @@ def _place(findings: Findings, each: Comparison) -> tuple[str, str]:
     cell = each.finding.cell
     shared = [axis for axis in findings.varying if axis not in (each.axis, "augmentation")]
     context = ", ".join(findings.title(axis, getattr(cell, axis)) for axis in shared)
-    heading = f"{context}: vs" if context else "Against"
+    heading = f"{context}, against" if context else "Against"
     return f"{heading} {each.names(findings)[1]}", findings.name(each.finding, [each.axis])
 
 
