@@ -20,6 +20,11 @@ from biorebench.study.plan import Plan
 def test_the_demo_is_learned_and_reported(tmp_path, command, whole):
     short = {"seeds": [907], "augmentations": ["mure"]}
     project = Project(tmp_path, {} if whole else {"studies": {"demo": short}})
+    title = "</script><script>console.error(1)</script> {study}"
+    project.config |= {
+        "models": {"minilm": {"title": title}},
+        "corpora": {"demo": {"citation": title}},
+    }
     project.run()
     cells = project.table("scores")
     cell = cells[0]
@@ -40,7 +45,13 @@ def test_the_demo_is_learned_and_reported(tmp_path, command, whole):
         summary = find(browser, "//*[@id='summary']").text
         assert all(
             text in summary
-            for text in ("has a test F1 of", "model-written", "the whole graph demo", "torch")
+            for text in (
+                f"Demo: {title}",
+                "has a test F1 of",
+                "model-written",
+                "the whole graph demo",
+                "torch",
+            )
         )
         open_item(browser, tmp_path / "report.html", "Knowledge", "Leakage")
         assert "185" in find(browser, "//table").text
