@@ -119,7 +119,7 @@ def corpus_columns(
     """A panel for each corpus, side by side, with the named `rows` from the top and a line at 0."""
     corpora = corpora_of(shown)
     across, down = min(len(corpora), _PANELS_A_ROW), -(-len(corpora) // _PANELS_A_ROW)
-    labels_width = max(0.0, 0.06 * max(map(len, rows)) + 1.0 * across - WIDTH)
+    labels_width = max(0.0, 0.075 * max(map(len, rows)) + 1.0 * across - WIDTH)
     figure = Figure(figsize=(WIDTH + labels_width, 0.5 + down * (0.8 + 0.2 * len(rows))))
     panels = list(figure.subplots(down, across, sharey=True, squeeze=False).flat)
     for spare in panels[len(corpora) :]:
