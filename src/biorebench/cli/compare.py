@@ -8,7 +8,7 @@ from biorebench.cli.studies import named_record
 from biorebench.corpus.model import Corpus, Relation
 from biorebench.errors import UserError, suggestion
 from biorebench.report.findings import Findings
-from biorebench.report.manuscript.table import probability
+from biorebench.report.manuscript.table import p_is
 from biorebench.report.terminal import print_json, print_table
 from biorebench.scoring.counts import counts_by_document
 from biorebench.statistics.inference import LEVEL, interval, paired_test
@@ -130,7 +130,7 @@ def compare(
     )
     print(
         f"\nB minus A: {test.difference:+.2f} (95% interval {test.low:+.2f} to {test.high:+.2f}), "
-        f"p {probability(test.p).text}, on {documents:,} documents.\n"
+        f"{p_is(test.p)}, on {documents:,} documents.\n"
         f"The difference {'holds' if test.p <= LEVEL else 'does not hold'} at the 5% level, "
         "with no correction for other comparisons."
     )

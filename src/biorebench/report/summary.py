@@ -12,7 +12,7 @@ from biorebench.report.findings import Finding, Findings
 from biorebench.report.knowledge import LINKS, coverage_rows, leakage_rows
 from biorebench.report.manuscript.formats import markdown_text
 from biorebench.report.manuscript.notes import cell_notes, sentence
-from biorebench.report.manuscript.table import probability, signed
+from biorebench.report.manuscript.table import p_is, signed
 from biorebench.statistics.inference import LEVEL
 from biorebench.study.augmentations import LEAKS, NOT_CHECKED
 
@@ -91,13 +91,12 @@ def _winner(findings: Findings, corpus: str, comparisons: list[Comparison]) -> s
 
 
 def _difference(findings: Findings, each: Comparison) -> str:
-    test, p = each.test, probability(each.p_holm).text
+    test = each.test
     name, baseline = findings.name(each.finding), findings.name(each.baseline)
     return (
         f"{findings.title('corpus', each.finding.cell.corpus)}: {name} scores "
         f"{abs(test.difference):.1f} points {each.verdict} than {baseline} (interval "
-        f"{signed(test.low).text} to {signed(test.high).text}, corrected p "
-        f"{p if p.startswith('<') else f'= {p}'})."
+        f"{signed(test.low).text} to {signed(test.high).text}, corrected {p_is(each.p_holm)})."
     )
 
 

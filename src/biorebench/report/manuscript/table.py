@@ -34,6 +34,11 @@ def probability(p: float) -> Shown:
     return Shown(f"{p:.3g}", "<0.001" if p < 0.001 else f"{p:.3f}")
 
 
+def p_is(p: float) -> str:
+    text = probability(p).text
+    return f"p < {text[1:]}" if text.startswith("<") else f"p = {text}"
+
+
 def setting(value: object) -> object:
     """Two decimals would make every learning rate 0.00."""
     return Shown(str(value), f"{value:g}".replace("e-0", "e-")) if type(value) is float else value
