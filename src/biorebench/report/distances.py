@@ -47,7 +47,7 @@ def recalls(answers: Answers, runs: Sequence[set[Relation]], measure: str = "rec
 
 def distance_row(finding: Finding) -> Row:
     answers = finding.answers()
-    asked = answers.lengths(finding.seeds[0].trial["instances"])
+    asked = answers.lengths(finding.instances)
     in_reach = {g for g in answers.gold if g[:3] in asked and g.label in answers.task.labels}
     within = len(gold_within_sentences(answers))
     return {

@@ -18,7 +18,7 @@ _OUT_OF_REACH = -1
 def _votes(finding: Finding, relations: list[Relation]) -> list[int]:
     votes = Counter(relation for said in finding.said for relation in said)
     answers = finding.answers()
-    asked = answers.lengths(finding.seeds[0].trial["instances"])
+    asked = answers.lengths(finding.instances)
     return [
         _OUT_OF_REACH if each in answers.gold and each[:3] not in asked else votes[each]
         for each in relations

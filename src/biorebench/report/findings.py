@@ -54,6 +54,11 @@ class Finding:
     def finished(self) -> list[Result]:
         return [each for each in self.seeds if each.test]
 
+    @property
+    def instances(self) -> str:
+        """The folder of the instances, which the seeds share."""
+        return str(self.seeds[0].trial["instances"])
+
     @cached_property
     def _choosing(self) -> list[Result]:
         """The chosen setting's runs that did not train on the validation split."""

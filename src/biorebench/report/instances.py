@@ -26,7 +26,7 @@ _STEP = 50
 def statistics_rows(finding: Finding) -> list[Row]:
     if not finding.seeds:
         return []
-    summary = read_json(InstanceFolder(Path(finding.seeds[0].trial["instances"])).summary)
+    summary = read_json(InstanceFolder(Path(finding.instances)).summary)
     rows = []
     for split in SPLITS:
         counts = summary[split]
@@ -52,7 +52,7 @@ class _Bins:
         self._places = {pair: (length - 1) // _STEP for pair, length in lengths.items()}
         self._sizes, self._gold = Counter(self._places.values()), self._binned(answers.gold)
         self._baselines = {
-            baseline_column("f1", name): {
+            baseline_column(name): {
                 place: score(its, self._gold[place], False).overall.f1
                 for place, its in self._binned(said).items()
             }
@@ -90,5 +90,5 @@ _bins_of = lru_cache(maxsize=4)(_Bins)
 def length_rows(finding: Finding) -> list[Row]:
     if not finding.seeds:
         return []
-    bins = _bins_of(finding.answers(), finding.seeds[0].trial["instances"])
+    bins = _bins_of(finding.answers(), finding.instances)
     return [{**finding.cell._asdict(), **row, **finding.marks} for row in bins.rows(finding.said)]

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import polars as pl
 
-from biorebench.corpus.folder import CorpusFolder, read_relations, read_task
+from biorebench.corpus.folder import CorpusFolder, read_task
 from biorebench.corpus.model import Document, Pair, Relation, Task, arguments_of
-from biorebench.corpus.parquet import read_documents
+from biorebench.corpus.parquet import read_split
 from biorebench.instances.candidates import candidates_of
 from biorebench.knowledge.graphs import ENDS, TRIPLE, hold_out
 from biorebench.linking.links import linked_concepts
-from biorebench.scoring.counts import Counts, score
+from biorebench.scoring.counts import Counts, distinct, score
 from biorebench.storage.files import ACCOUNT, write_json
 from biorebench.storage.tables import scan_table
 
@@ -38,12 +38,12 @@ class _Split:
 
 
 def _read_split(corpus: CorpusFolder, split: str, task: Task, links: pl.DataFrame) -> _Split:
-    documents = read_documents(corpus.documents(split))
+    stored = read_split(corpus, split)
     if task.level == "document":
         task = replace(task, sentence_distance=sys.maxsize)  # a look-up needs no window
     pairs = {
         (document.id, *arguments)
-        for document in documents
+        for document in stored.documents
         for candidate in candidates_of(document, task)
         for arguments in candidate.arguments(task)
     }
@@ -52,10 +52,10 @@ def _read_split(corpus: CorpusFolder, split: str, task: Task, links: pl.DataFram
     for document, mention, key in linked.select("document", "mention", "key").rows():
         keys[document, mention].append(key)
     concepts = defaultdict(set)
-    for document in documents:
+    for document in stored.documents:
         for argument, its_keys in _argument_keys(document, task, keys):
             concepts[document.id, argument].update(its_keys)
-    return _Split(pairs, read_relations(corpus.gold(split)), dict(concepts))
+    return _Split(pairs, stored.gold, dict(concepts))
 
 
 def _argument_keys(
@@ -77,7 +77,7 @@ def _look_up(split: _Split, edges: Edges, rules: list[Rule]) -> Iterator[Relatio
 
 def _best_rules(train: _Split, edges: Edges, task: Task) -> list[Rule]:
     """The most precise rules on the training split, as many as give the best F1 there."""
-    gold = {each.unordered() if task.symmetric else each for each in train.gold}
+    gold = distinct(train.gold, task.symmetric)
     said: dict[Rule, set[Relation]] = defaultdict(set)
     for pair in train.pairs:
         for rule in product(train.relations(pair, edges), task.labels):

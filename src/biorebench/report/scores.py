@@ -12,11 +12,11 @@ from biorebench.study.jobs import Cell
 MARKS = ("leakage", "note")
 
 
-def baseline_column(measure: str, baseline: str) -> str:
-    return f"{measure}_{baseline.replace('-', '_')}"
+def baseline_column(baseline: str) -> str:
+    return f"f1_{baseline.replace('-', '_')}"
 
 
-BASELINE_F1 = tuple(baseline_column("f1", name) for name in (CALL_EVERYTHING, SEEN_IN_TRAINING))
+BASELINE_F1 = tuple(baseline_column(name) for name in (CALL_EVERYTHING, SEEN_IN_TRAINING))
 SCORE_COLUMNS = (*Cell._fields, *SPREAD, "status", *MARKS, "f1_low", "f1_high", *BASELINE_F1)
 RELATION_COLUMNS = (*Cell._fields, "relation", "gold", *SPREAD, *MARKS, *BASELINE_F1)
 
@@ -26,7 +26,7 @@ def baseline_f1(answers: Answers, label: str | None = None) -> Row:
         name: score.overall if label is None else score.by_relation.get(label)
         for name, score in answers.baseline_scores.items()
     }
-    return {baseline_column("f1", name): its.f1 if its else 0.0 for name, its in counts.items()}
+    return {baseline_column(name): its.f1 if its else 0.0 for name, its in counts.items()}
 
 
 def score_rows(findings: Findings) -> list[Row]:

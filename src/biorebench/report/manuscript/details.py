@@ -31,8 +31,7 @@ def heading(findings: Findings, finding: Finding) -> str:
 
 def _baselines(row: Row) -> Line:
     return {
-        ("No text", title): row.get(baseline_column("f1", name))
-        for name, title in _SHORT_TITLES.items()
+        ("No text", title): row.get(baseline_column(name)) for name, title in _SHORT_TITLES.items()
     }
 
 
