@@ -211,3 +211,23 @@ def test_a_diverged_cell_and_corpora_of_one_title_keep_their_places(invented):
         "1",
         "0",
     ]
+
+
+@pytest.mark.parametrize(
+    ("skills", "status"),
+    [([1, 1], "finished"), ([1, None], "1 of 2 diverged"), ([None, None], "diverged")],
+)
+def test_a_diverged_seed_is_counted_and_stays_out_of_the_mean(invented, skills, status):
+    in_turn = iter(skills)
+    study = invented({"corpora": "bc5cdr", "seeds": [1, 2]}, lambda trial: next(in_turn))
+    table, gold = tables_of(study), study.findings().answers("bc5cdr").test.gold
+    kept = [
+        Path(run["folder"], "predictions.tsv")
+        for run in table("runs")
+        if run["status"] == "finished"
+    ]
+    f1 = [score(read_relations(run), gold, False).overall.f1 for run in kept]
+    (row,) = table("scores")
+    assert (int(row["runs"]), len(f1), row["status"]) == (skills.count(1), skills.count(1), status)
+    assert row["f1"] == (f"{mean(f1):.2f}" if f1 else "")
+    assert row["f1_sd"] == ("" if None in skills else f"{stdev(f1):.2f}")
