@@ -36,6 +36,7 @@ include: "workflow/rules/selection.smk"
 include: "workflow/rules/scoring.smk"
 include: "workflow/rules/contents.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/prediction.smk"
 
 
 onsuccess:
@@ -102,6 +103,11 @@ rule tables:
         collect(rules.describe_corpora.output, study=STUDY),
         knowledge_tables,
         size_tables,
+
+
+rule predictions:
+    input:
+        prediction_files,
 
 
 rule all:

@@ -3,3 +3,4 @@ study: demo
 local_data: null
 threads: null
 cluster: {}
+predictions: {}

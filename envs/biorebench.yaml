@@ -5,6 +5,7 @@ dependencies:
   - pip
   - pip:
       - accelerate==1.16.0
+      - ijson==3.6.0
       - jinja2==3.1.6
       - lxml==6.2.1
       - matplotlib==3.11.2

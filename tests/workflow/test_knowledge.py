@@ -2,6 +2,7 @@ import json
 import shutil
 
 import pytest
+from exporting import assert_predicts_as, exported
 from knowledge_files import (
     RELEASE,
 )
@@ -12,13 +13,15 @@ from biorebench.study.config import load_config
 
 
 def run_with_providers(folder, model, augmentations):
-    project = small_study(folder, model, augmentations=augmentations)
+    project = small_study(folder, model, augmentations=augmentations, keep_weights=True)
     with with_providers(project):
         project.run()
     return project
 
 
-def test_knowledge_goes_from_downloads_to_marked_tables(tmp_path, tiny_bert):
+def test_knowledge_goes_from_downloads_to_marked_tables_and_exports(
+    tmp_path, tiny_bert, monkeypatch
+):
     names = ["descriptions+literature+molbert+chemberta", "fingerprints+rotate-full-graph-shuffled"]
     project = run_with_providers(tmp_path, tiny_bert, names)
     for table in ("scores", "runs", "relations"):
@@ -42,6 +45,11 @@ def test_knowledge_goes_from_downloads_to_marked_tables(tmp_path, tiny_bert):
     assert (len(sources), sources["ctd-diseases"]["release"]) == (6, RELEASE)
     record = json.loads((tmp_path / project.table("runs")[0]["folder"] / "run.json").read_text())
     assert sources["pubchem"]["sha256"] in {stamp["sha256"] for stamp in record["knowledge"]}
+
+    monkeypatch.chdir(tmp_path)
+    for run in project.table("runs"):
+        assert_predicts_as(run, exported(run, tmp_path / run["augmentation"]), "test.txt")
+    assert "overstate" in (tmp_path / names[1] / "README.md").read_text()
 
     # With the servers gone, all that was prepared is made again from the downloads and replies.
     stored = project.stored_runs()

@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from biorebench.cli.cells import named_cell
 from biorebench.cli.corpora import chosen_split, open_corpus, predictions_in
 from biorebench.cli.studies import named_record
 from biorebench.corpus.model import Corpus, Relation
-from biorebench.errors import UserError, suggestion
+from biorebench.errors import UserError
 from biorebench.report.findings import Findings
 from biorebench.report.manuscript.table import p_is
 from biorebench.report.terminal import print_json, print_table
@@ -35,26 +36,10 @@ def _files(side: str) -> list[Path] | None:
 
 
 def _cell(findings: Findings, corpus: str, given: str) -> _Side:
-    names = {
-        "/".join(cell[1:]): finding
-        for cell, finding in findings.cells.items()
-        if cell.corpus == corpus
-    }
-    words = set(given.casefold().split("/"))
-    fitting = [name for name in names if words <= set(name.casefold().split("/"))]
-    # A model or method alone means it without knowledge.
-    fitting = [name for name in fitting if name.endswith("/none")] or fitting
-    place = f"{corpus} in the study {findings.config['study']}"
-    if not fitting:
-        raise UserError(
-            f"'{given}' is neither a file nor a cell of {place}. {suggestion(given, names)}"
-        )
-    if len(fitting) > 1:
-        raise UserError(f"'{given}' fits several cells of {place}: {', '.join(fitting)}.")
-    finding = names[fitting[0]]
-    if not finding.finished:
-        raise UserError(f"{fitting[0]} of {place} has no test score: {finding.status}.")
-    return _Side(fitting[0], finding.said, {"status": finding.status, **finding.marks})
+    finding = named_cell(findings, corpus, given, "neither a file nor a cell")
+    return _Side(
+        "/".join(finding.cell[1:]), finding.said, {"status": finding.status, **finding.marks}
+    )
 
 
 def _read_sides(

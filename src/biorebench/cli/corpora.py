@@ -80,4 +80,4 @@ def chosen_split(name: str, corpus: Corpus, split: str | None) -> str:
 
 
 def predictions_in(path: Path, corpus: Corpus, split: str) -> list[Relation]:
-    return read_predictions(SourceFile(str(path), path.read_bytes), corpus, split)
+    return read_predictions(SourceFile(str(path), partial(path.open, "rb")), corpus, split)

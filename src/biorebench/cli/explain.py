@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from safetensors.torch import load_file
 
-from biorebench.corpus.folder import CorpusFolder, read_relations, read_task
+from biorebench.corpus.folder import CorpusFolder, read_task
 from biorebench.corpus.model import SPLITS, Document, Task, id_key
 from biorebench.corpus.parquet import read_documents
 from biorebench.errors import UserError, suggestion
@@ -19,12 +19,9 @@ from biorebench.instances.vocabulary import vocabulary_beside
 from biorebench.knowledge.features import read_features
 from biorebench.models.attention_maps import last_attention
 from biorebench.report.figures.attention import FIGURE_FORMATS, SOURCES, plot_attention
-from biorebench.storage.logs import log
-from biorebench.storage.runs import RunFolder
 from biorebench.study.jobs import cell_of
-from biorebench.study.stored import StoredRun, finished_run
+from biorebench.study.stored import finished_run, with_weights
 from biorebench.training.assembly import build_engine, stored_split
-from biorebench.training.job import ensure_weights
 from biorebench.training.orders import settings_of
 
 _TOP_WORDS, _LISTED_PAIRS = 6, 12
@@ -48,7 +45,7 @@ def explain(run: Path, document: str, head: str, tail: str, output: Path) -> Non
     questions = _questions(shown, task, head, tail)
 
     features = [read_features(branch.features) for branch in request.branches]
-    weights = _trained(stored).weights
+    weights = with_weights(stored).weights
     engine = build_engine(request, features, 1, torch.get_num_threads())
     engine.model.load_state_dict(load_file(weights))
     instances = stored_split(request, features, split).of_documents([place])
@@ -109,25 +106,3 @@ def _questions(shown: list[Shown], task: Task, head: str, tail: str) -> list[_Qu
     raise UserError(
         f"'{head}' and '{tail}' are no candidate pair in this document. It has {listed or 'none'}."
     )
-
-
-def _trained(stored: StoredRun) -> RunFolder:
-    run = stored.folder
-    if not run.weights.exists() and not run.repetitions.exists():
-        log.warning(
-            "%s kept no weights, so it is trained once more, which took %.0f s the first time. "
-            "A study with `keep_weights: true` needs no such step.",
-            run.path,
-            run.read()["train_seconds"],
-        )
-    trained = ensure_weights(stored.request, run, torch.get_num_threads())
-    if not trained.weights.exists():
-        raise UserError(f"The repeated training has left no weights. See {trained.log}.")
-    first, again = (set(read_relations(each.predictions("test"))) for each in (run, trained))
-    if first != again:
-        log.warning(
-            "The repeated training differs from the run in %d test predictions, as it may on "
-            "another device or with other threads. The figure shows the repeated one.",
-            len(first ^ again),
-        )
-    return trained

@@ -86,7 +86,7 @@ def _pairs(task: Task) -> list[list[str]]:
 def _config(path: str, survey: Survey, corpus: Corpus) -> dict[str, Any]:
     stem = Path(path).resolve().name.split(".")[0].lower()
     # With a prefix, since the name of a built-in corpus would be merged with its entry.
-    name = "my-" + (re.sub(r"[^a-z0-9]+", "-", stem).strip("-") or "corpus")
+    name = "my-" + (re.sub(r"[^a-z0-9]+", "-", stem).strip("-").removeprefix("my-") or "corpus")
     task, files = corpus.task, survey.entry["files"]
     entry = {
         "format": survey.entry["format"],

@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from biorebench import __version__
+from biorebench.prediction.formats import SUFFIXES
 from biorebench.storage.logs import reporting
 
 _WHICH_STUDY = "(default: the one that a given config names, or else the last to start)"
@@ -55,6 +56,51 @@ def _parser() -> argparse.ArgumentParser:
     report.add_argument("-o", "--output", type=Path, default=Path("report.html"), help="a .html")
     report.add_argument("--configfile", type=Path, nargs="+", default=[], help="as for `run`")
     report.add_argument("--config", "-C", nargs="+", default=[], help="as for `run`")
+
+    export = commands.add_parser(
+        "export",
+        help="write a study's best model as one folder",
+        description="The best is chosen on validation. A run without weights is trained again.",
+    )
+    export.add_argument("study", nargs="?", help=_WHICH_STUDY)
+    export.add_argument("-o", "--output", type=Path, default=Path("model"), help="a new folder")
+    export.add_argument("--corpus", help="needed if the study has several")
+    export.add_argument("--cell", help="another than the best, such as mure or minilm/markers/mure")
+    export.add_argument("--seed", type=int, help="another than the best")
+    export.add_argument("--force", action="store_true", help="replace an exported model")
+    export.add_argument("--configfile", type=Path, nargs="+", default=[], help="as for `run`")
+
+    predict = commands.add_parser(
+        "predict", help="find relations in new text with an exported model"
+    )
+    predict.add_argument("model", type=Path, help="the folder that `export` wrote")
+    predict.add_argument(
+        "inputs",
+        nargs="+",
+        metavar="input",
+        help="a file or folder with mentions, a file of PubMed ids, or such an id",
+    )
+    predict.add_argument(
+        "-o", "--output", type=Path, help="a .tsv, .pubtator, .xml or .json (default: print)"
+    )
+    predict.add_argument(
+        "--format", choices=SUFFIXES, help="(default: by the output's name, or tsv)"
+    )
+    predict.add_argument("--threshold", type=float, help="from 0 to 1 (default: the model's)")
+    predict.add_argument(
+        "--precision", choices=("auto", "fp32", "bf16", "fp16"), help="(default: like its run)"
+    )
+    predict.add_argument(
+        "--types",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="THEIRS=OURS",
+        help="rename the input's mention types",
+    )
+    predict.add_argument(
+        "--configfile", type=Path, nargs="+", default=[], help="for another address of PubTator3"
+    )
 
     explain = commands.add_parser("explain", help="draw where a trained model looks for one pair")
     explain.add_argument("run", type=Path, help="a run's folder, as in a study's tables/runs.tsv")

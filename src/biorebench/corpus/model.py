@@ -31,6 +31,8 @@ class Document:
     # Mention ids, for a corpus that lists its own candidates.
     listed_pairs: tuple[tuple[str, str], ...] | None = None
     pmid: str | None = None  # where the corpus has ids of its own and gives PubMed's beside them
+    # Such as title and abstract. Only writers need them, to keep a file's layout.
+    passages: tuple[Span, ...] = field(default=(), compare=False)
 
 
 class Relation(NamedTuple):

@@ -1,6 +1,7 @@
 """Documents as Parquet, a row each."""
 
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -23,6 +24,7 @@ _DOCUMENT = {
     "mentions": pl.List(pl.Struct(_MENTION)),
     "listed_pairs": pl.List(pl.List(pl.String)),
     "pmid": pl.String(),
+    "passages": pl.List(pl.List(pl.Int64)),
 }
 
 
@@ -35,21 +37,19 @@ def write_documents(path: Path, documents: list[Document]) -> None:
 
 
 def read_documents(path: Path) -> list[Document]:
-    rows = pl.read_parquet(path, glob=False).iter_rows()
-    return [
-        Document(
-            id=name,
-            text=text,
-            sentences=tuple(map(tuple, sentences)),
-            mentions=tuple(
-                Mention(**{**mention, "concepts": tuple(mention["concepts"])})
-                for mention in mentions
-            ),
-            listed_pairs=None if pairs is None else tuple(map(tuple, pairs)),
-            pmid=pmid,
-        )
-        for name, text, sentences, mentions, pairs, pmid in rows
-    ]
+    return list(map(_document, pl.read_parquet(path, glob=False).iter_rows(named=True)))
+
+
+def _document(row: dict[str, Any]) -> Document:
+    mentions = (
+        Mention(**{**each, "concepts": tuple(each["concepts"])}) for each in row["mentions"]
+    )
+    pairs: dict[str, Any] = {
+        name: tuple(map(tuple, value))
+        for name, value in row.items()
+        if name != "mentions" and isinstance(value, list)
+    }
+    return Document(**{**row, **pairs, "mentions": tuple(mentions)})
 
 
 def read_split(corpus: CorpusFolder, split: str) -> Split:

@@ -36,7 +36,7 @@ def prepare_corpus(
     summary = summarize(corpus, entry)
     holders = {on_disk(path) or path for split_paths in paths.values() for path in split_paths}
     sources = {str(holder): content_digest(holder) for holder in sorted(holders)}
-    write_json(folder.summary, {**summary, "sha256": sources})
+    write_json(folder.summary, {**summary, "id_separator": corpus.id_separator, "sha256": sources})
 
     log.info("%s: %d documents, %d relations", name, summary["documents"], summary["relations"])
     log.info("Licence: %s\nCite: %s", entry.licence, entry.citation)

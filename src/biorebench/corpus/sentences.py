@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import sentencex
 
-from biorebench.corpus.model import Mention, Span
+from biorebench.corpus.model import Document, Mention, Span
 
 
 def trimmed(text: str, start: int, end: int) -> Span:
@@ -32,3 +32,10 @@ def split_sentences(
         reach = max(reach, end)
     spans = (trimmed(text, *span) for span in pairwise(sorted(cuts)))
     return tuple((start, end) for start, end in spans if start < end)
+
+
+def document_of(
+    name: str, text: str, passages: Sequence[Span], mentions: tuple[Mention, ...]
+) -> Document:
+    sentences = split_sentences(text, passages, mentions)
+    return Document(name, text, sentences, mentions, passages=tuple(passages))

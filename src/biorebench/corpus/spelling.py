@@ -33,6 +33,11 @@ def _respelled(mention: Mention, kind: str, ids: Spellings) -> Mention:
     return Mention(mention.id, kind, mention.start, mention.end, mention.text, concepts)
 
 
+def respelled(document: Document, type_of: Callable[[str], str], ids: Spellings) -> Document:
+    mentions = (_respelled(each, type_of(each.type), ids) for each in document.mentions)
+    return replace(document, mentions=tuple(mentions))
+
+
 def respell(splits: dict[str, Split], entry: CorpusEntry) -> dict[str, Split]:
     """The config's spelling wins, then that of the training split, which comes first."""
     renamed = {old.casefold(): new for old, new in entry.types.items()}
@@ -44,16 +49,10 @@ def respell(splits: dict[str, Split], entry: CorpusEntry) -> dict[str, Split]:
     def type_of(given: str) -> str:
         return types(renamed.get(given.casefold(), given))
 
-    respelled = {}
+    result = {}
     for name, split in splits.items():
         ids = {document.id: Spellings(key=id_key) for document in split.documents}
-        documents = [
-            replace(
-                doc,
-                mentions=tuple(_respelled(m, type_of(m.type), ids[doc.id]) for m in doc.mentions),
-            )
-            for doc in split.documents
-        ]
+        documents = [respelled(each, type_of, ids[each.id]) for each in split.documents]
         gold = [
             Relation(
                 document,
@@ -63,8 +62,8 @@ def respell(splits: dict[str, Split], entry: CorpusEntry) -> dict[str, Split]:
             )
             for document, head, tail, label in split.gold
         ]
-        respelled[name] = Split(documents, gold)
-    return respelled
+        result[name] = Split(documents, gold)
+    return result
 
 
 def concepts_as_mention_ids(split: Split, source: str) -> Split:

@@ -34,7 +34,6 @@ _HEAD_KEYS = "|".join(head for head, _ in ARGUMENT_KEYS)
 _CONCEPT_INFON = re.compile(rf'(?i)key=.({_HEAD_KEYS})\W|"({_HEAD_KEYS})"\s*:'.encode())
 _LOCATION = re.compile(rb'<location|"length"')
 _READ_ALL = ("pubtator", "bioc", "bigbio")
-_START = 1 << 18  # bytes
 
 
 class Survey(NamedTuple):
@@ -42,8 +41,8 @@ class Survey(NamedTuple):
     left_out: list[str]  # files of another format or of no split
 
 
-def _format_of(file: SourceFile) -> str | None:
-    start = file.content()[:_START].replace(b"\0", b"")
+def format_of(file: SourceFile) -> str | None:
+    start = file.head().replace(b"\0", b"")
     found = next((name for name, sign in _SIGNS.items() if re.search(sign, start)), None)
     if found == "bioc":  # a corpus often comes in both encodings
         return "bioc" if b"<collection" in start or b"<passage" in start else "bioc-json"
@@ -55,11 +54,11 @@ def _format_of(file: SourceFile) -> str | None:
     return "relations" if _RELATION_LINE.search(start) else None
 
 
-def _files_of_one_format(files: list[SourceFile]) -> tuple[str, list[SourceFile]]:
+def files_of_one_format(files: list[SourceFile]) -> tuple[str, list[SourceFile]]:
     """The format of the most files."""
     if pairs := [pair for pair in text_and_annotations(files).values() if "ann" in pair]:
         return "brat", [file for pair in pairs for file in pair.values()]
-    formats = {file.name: _format_of(file) for file in files}
+    formats = {file.name: format_of(file) for file in files}
     found = Counter(filter(None, formats.values()))
     if not any(tsv.ENTITIES in file.plain_name for file in files):
         del found["biocreative-tsv"]
@@ -70,7 +69,7 @@ def _files_of_one_format(files: list[SourceFile]) -> tuple[str, list[SourceFile]
     kept = [file for file in files if formats[file.name] in (name, *alike)] or files
     if name in ("bioc", "bioc-json"):
         # Files without a single mention belong to another task, such as PPIm's triage.
-        return "bioc", [file for file in kept if _LOCATION.search(file.content())] or kept
+        return "bioc", [file for file in kept if any(map(_LOCATION.search, file.pieces()))] or kept
     return name, kept
 
 
@@ -85,7 +84,7 @@ def _split_of(root: Path, file: SourceFile) -> tuple[str, Path] | None:
     return None
 
 
-def _places(path: Path) -> dict[Path, list[SourceFile]]:
+def places_at(path: Path) -> dict[Path, list[SourceFile]]:
     """The files at this path, by what a config must name to read them."""
     if path.is_file() and path.with_suffix(".txt").is_file() and path.with_suffix(".ann").is_file():
         return {
@@ -98,7 +97,7 @@ def _places(path: Path) -> dict[Path, list[SourceFile]]:
         place: its
         for file in files
         for place, its in (
-            _places(Path(file.name))
+            places_at(Path(file.name))
             if file.name.lower().endswith(".zip")
             else {Path(file.name): [file]}
         ).items()
@@ -107,9 +106,9 @@ def _places(path: Path) -> dict[Path, list[SourceFile]]:
 
 def survey(path: Path, by_split: bool) -> Survey:
     """Without `by_split`, or without names that tell them, all files are the split `train`."""
-    holders = _places(path)
+    holders = places_at(path)
     files = [file for its in holders.values() for file in its]
-    name, kept = _files_of_one_format(files)
+    name, kept = files_of_one_format(files)
     told = {
         file.name: _split_of(path, file)
         for file in kept

@@ -25,6 +25,10 @@ class Method:
     def is_one_pass(self) -> bool:
         return self.head == "pairs"
 
+    def asks_about_concepts(self, level: Level) -> bool:
+        """Or else about two mentions at a time."""
+        return level == "document" and self.head != "sigmoid"
+
 
 MARKERS_METHOD = "markers"
 _LIU: dict[Level, dict[str, Any]] = {

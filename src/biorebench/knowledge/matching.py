@@ -1,15 +1,16 @@
-"""The job that gives each mention of a corpus its entry in a table."""
+"""Giving each mention, of a corpus or of new text, its entry in a table."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from biorebench.corpus.folder import read_task
-from biorebench.corpus.model import SPLITS
+from biorebench.corpus.model import SPLITS, Task
 from biorebench.errors import UserError
 from biorebench.knowledge.coverage import count_coverage
 from biorebench.knowledge.features import FEATURES, SIDES, Features, write_features
@@ -39,42 +40,91 @@ class Use:
     by_concept: bool = False  # each id of a composite mention has its own entry too
 
 
-def match_knowledge(
-    corpus: str, task: Path, links: Path, tables: list[Path], use: Use, folder: Path
-) -> None:
-    """Of several tables the first with an entry wins, and so does a mention's first concept."""
-    mentions, pairs = scan_table(links).collect(), read_task(task).pairs
-    accounts = [read_account(table) for table in tables]
-    kinds = dict(mentions.select("type", "kind").unique().rows())
-    served = {name for name in kinds if any(serves(each["kind"], kinds[name]) for each in accounts)}
+class Takers(NamedTuple):
+    """Who gets an augmentation's knowledge."""
+
+    sides: list[int]
+    types: list[str]
+
+
+@dataclass(frozen=True)
+class Matches:
+    slots: NDArray[np.int32]  # [slot, mention]: the place of its entity in `values`, from 1
+    values: dict[Entity, Any]
+    is_listed: NDArray[np.bool_]  # for each mention: whether it has an entry, usable or not
+    unusable: list[str]  # the keys of such entries
+
+    def features(self, mentions: pl.DataFrame, takers: Takers, use: Use) -> Features:
+        stored = self.slots if use.by_concept else self.slots[0]
+        rows = {split: stored.compress(mentions["split"] == split, axis=-1) for split in SPLITS}
+        return _features(rows, takers.sides, list(self.values.values()), use)
+
+    def coverage(self, mentions: pl.DataFrame, takers: Takers) -> list[dict[str, Any]]:
+        covered = self.slots[0] > 0
+        marked = mentions.with_columns(covered=covered, unusable=self.is_listed & ~covered)
+        return count_coverage(marked.filter(_is_taker(takers)))
+
+
+def _is_taker(takers: Takers) -> pl.Expr:
+    return pl.col("type").is_in(takers.types)
+
+
+def takers_of(mentions: pl.DataFrame, task: Task, tables: list[Path], use: Use) -> Takers:
+    kinds, given = dict(mentions.select("type", "kind").unique().rows()), map(read_account, tables)
+    served = {name for account in given for name in kinds if serves(account["kind"], kinds[name])}
     sides = [
         side
         for side, name in enumerate(SIDES)
-        if use.arguments in (name, "both") and any(pair[side] in served for pair in pairs)
+        if use.arguments in (name, "both") and any(pair[side] in served for pair in task.pairs)
     ]
-    is_wanted = pl.col("type").is_in(
-        [pair[side] for pair in pairs for side in sides if pair[side] in served]
-    )
-    concepts = (
-        linked_concepts(mentions).filter(is_wanted).with_columns(group=pl.coalesce("kind", "type"))
-    )
+    return Takers(sides, sorted({pair[side] for pair in task.pairs for side in sides} & served))
 
+
+def match(
+    mentions: pl.DataFrame,
+    takers: Takers,
+    tables: list[Path],
+    use: Use,
+    swaps: Mapping[Entity, Entity] | None = None,
+) -> Matches:
+    """Of several tables the first with an entry wins, and so does a mention's first concept.
+
+    With `swaps`, an entity gets the entry of the one that it names there, or else none.
+    """
+    concepts = linked_concepts(mentions).filter(_is_taker(takers))
+    concepts = concepts.with_columns(group=pl.coalesce("kind", "type"))
+    if swaps is not None:
+        keys = [swaps.get(each, (None, None))[1] for each in concepts.select("group", "key").rows()]
+        concepts = concepts.with_columns(key=pl.Series(keys, dtype=pl.String))
     entries: dict[Entity, Any] = {}
-    for table, account in zip(tables, accounts, strict=True):
-        entries = _entries(table, account["kind"], use.content, concepts) | entries
+    for table in tables:
+        entries = _entries(table, read_account(table)["kind"], use.content, concepts) | entries
     values = _usable(entries, use)
-    if not values:
-        raise _no_match(corpus, mentions, tables, len(entries))
     parts = _parts(concepts) if use.by_concept else []
     slots, owners = _first_rows(len(mentions), [concepts, *parts], set(values))
-    rows, stored = slots[0], slots if use.by_concept else slots[0]
-    given = [values[entity] for entity in (shuffled(owners) if use.shuffled else owners)]
-    by_split = {split: stored.compress(mentions["split"] == split, axis=-1) for split in SPLITS}
-    write_features(folder / FEATURES, _features(by_split, sides, given, use))
+    return Matches(
+        slots,
+        {owner: values[owner] for owner in owners},
+        _first_rows(len(mentions), [concepts], set(entries))[0][0] > 0,
+        sorted(key for _, key in entries.keys() - values.keys()),
+    )
 
-    is_listed = _first_rows(len(mentions), [concepts], set(entries))[0][0] > 0
-    marked = mentions.with_columns(covered=rows > 0, unusable=is_listed & (rows == 0))
-    coverage = count_coverage(marked.filter(is_wanted))
+
+def match_knowledge(
+    corpus: str, task: Path, links: Path, tables: list[Path], use: Use, folder: Path
+) -> None:
+    mentions, accounts = scan_table(links).collect(), list(map(read_account, tables))
+    takers = takers_of(mentions, read_task(task), tables, use)
+    matches = match(mentions, takers, tables, use)
+    if unusable := matches.unusable:
+        log.info("Note: %d molecules cannot be used: %s", len(unusable), ", ".join(unusable))
+    if not (values := matches.values):
+        raise _no_match(corpus, mentions, tables, len(unusable))
+    if use.shuffled:
+        matches = replace(matches, values={each: values[each] for each in shuffled(list(values))})
+    write_features(folder / FEATURES, matches.features(mentions, takers, use))
+
+    coverage = matches.coverage(mentions, takers)
     for row in coverage:
         row["source"] = "+".join(
             each["name"] for each in accounts if serves(each["kind"], row["kind"])
@@ -122,8 +172,6 @@ def _usable(entries: dict[Entity, Any], use: Use) -> dict[Entity, Any]:
         assert use.fingerprint is not None
         encode = molecules.fingerprinter(use.fingerprint)
     encoded = {entity: encode(smiles) for entity, smiles in entries.items()}
-    if unusable := sorted(key for (_, key), value in encoded.items() if value is None):
-        log.info("Note: %d molecules cannot be used: %s", len(unusable), ", ".join(unusable))
     return {entity: value for entity, value in encoded.items() if value is not None}
 
 
@@ -168,9 +216,11 @@ def _features(rows: dict[str, Any], sides: list[int], values: list[Any], use: Us
         return Features(rows, sides, texts=["", *(" ".join(text.split()) for text in values)])
     if use.encoder:
         lengths = np.array([0, *map(len, values)], np.int64)
-        return Features(rows, sides, arrays={"tokens": np.concatenate(values), "lengths": lengths})
+        tokens = np.concatenate([np.zeros(0, np.int32), *values])
+        return Features(rows, sides, arrays={"tokens": tokens, "lengths": lengths})
     # Sources for different types may differ in size. Zeros after a vector reach no weight.
-    vectors = np.zeros((len(values) + 1, max(map(len, values))), values[0].dtype)
+    shape = len(values) + 1, max(map(len, values), default=0)
+    vectors = np.zeros(shape, values[0].dtype if values else np.float32)
     for row, value in enumerate(values, start=1):
         vectors[row, : len(value)] = value
     return Features(rows, sides, arrays={"vectors": vectors})

@@ -15,10 +15,8 @@ _KEYS: tuple[Callable[[str], str], ...] = (str.casefold, plain_key, loose_key)
 # Vocabularies list an abbreviation under one of its many meanings.
 _LONGEST_ABBREVIATION = 4
 
-Names = list[tuple[str, str]]  # each with its concept's id
 
-
-def _vocabularies(source: Source) -> Iterator[list[Names]]:
+def _vocabularies(source: Source) -> Iterator[list[pl.DataFrame]]:
     """Each one's preferred names and its synonyms. Genes have a vocabulary a species."""
     if source.format == "gene-info":
         tables = ncbi.read_gene_names(source)
@@ -26,27 +24,48 @@ def _vocabularies(source: Source) -> Iterator[list[Names]]:
         tables = [ctd.read_vocabulary(source).with_columns(names=pl.concat_list("name"))]
     for table in tables:
         yield [
-            table.select(column, "id").explode(column).drop_nulls().rows()
+            table.select("id", name=column).explode("name").drop_nulls()
             for column in ("names", "synonyms")
         ]
 
 
-def match_names(ranked: list[Names], wanted: Iterable[str]) -> dict[str, set[str]]:
+def name_index(source: Source) -> pl.DataFrame:
+    """Every name under each of its keys. Of two matches, that of the lower `rank` wins."""
+    passes = (
+        (spelling, names)
+        for ranked in _vocabularies(source)
+        for spelling in range(len(_KEYS))
+        for names in ranked
+    )
+    return pl.concat(
+        names.with_columns(
+            key=pl.Series(list(map(_KEYS[spelling], names["name"])), dtype=pl.String),
+            spelling=pl.lit(spelling, pl.UInt8),
+            rank=pl.lit(rank, pl.UInt16),
+        )
+        for rank, (spelling, names) in enumerate(passes)
+    )
+
+
+def _match_names(index: pl.LazyFrame, wanted: Iterable[str]) -> dict[str, set[str]]:
     """The concepts of the closest spelling and, within it, of the best rank."""
-    found: dict[str, set[str]] = {}
-    left = set(wanted)
-    for key in _KEYS:
-        for names in ranked:
-            by_key = defaultdict(list)
-            for name in left:
-                if key is str.casefold or len(plain_key(name)) > _LONGEST_ABBREVIATION:
-                    by_key[key(name)].append(name)
-            for listed, concept in names if by_key else ():
-                for name in by_key.get(key(listed), ()):
-                    if not is_class_of(listed, name):
-                        found.setdefault(name, set()).add(concept)
-            left -= found.keys()
-    return found
+    by_key = defaultdict(list)
+    for name in wanted:
+        is_short = len(plain_key(name)) <= _LONGEST_ABBREVIATION
+        for spelling, key in enumerate(_KEYS[:1] if is_short else _KEYS):
+            by_key[spelling, key(name)].append(name)
+    keys = pl.Series([key for _, key in by_key], dtype=pl.String)
+    fitting = index.filter(pl.col("key").is_in(keys.implode())).sort("rank")
+    ranks: dict[str, int] = {}
+    found = defaultdict(set)
+    for row in fitting.collect(engine="streaming").iter_rows(named=True):
+        for name in by_key.get((row["spelling"], row["key"]), ()):
+            if (
+                not is_class_of(row["name"], name)
+                and ranks.setdefault(name, row["rank"]) == row["rank"]
+            ):
+                found[name].add(row["id"])
+    return dict(found)
 
 
 def _abbreviations(document: Document) -> dict[str, str]:
@@ -68,16 +87,16 @@ def _abbreviates(short: str, long: str) -> bool:
     return is_short and all(each in letters for each in short.casefold() if each.isalpha())
 
 
-def link_by_name(source: Source, mentions: list[tuple[Document, Mention]]) -> Iterator[list[str]]:
+def link_by_name(
+    source: Source, index: pl.LazyFrame, mentions: list[tuple[Document, Mention]]
+) -> Iterator[list[str]]:
     defined = {document.id: document for document, _ in mentions}
     long_forms = {name: _abbreviations(document) for name, document in defined.items()}
     spellings = [
         (long_forms[document.id].get(mention.text, mention.text), mention.text)
         for document, mention in mentions
     ]
-    found: dict[str, set[str]] = {}
-    for ranked in _vocabularies(source):
-        found |= match_names(ranked, {name for names in spellings for name in names} - found.keys())
+    found = _match_names(index, {name for names in spellings for name in names})
     for long, text in spellings:
         concepts = found.get(long) or found.get(text, set())
         source.notes["mentions whose name several concepts share"] += len(concepts) > 1

@@ -25,6 +25,10 @@ class Branch(nn.Module):
         super().__init__()
         self.width, self.learning_rate = width, learning_rate
 
+    def look_up_in(self, features: Features) -> None:
+        """From now on, rows are those of this table."""
+        raise NotImplementedError
+
 
 class VectorBranch(Branch):
     """Frozen vectors, joined, through two layers."""
@@ -44,6 +48,10 @@ class VectorBranch(Branch):
             nn.Dropout(_DROPOUT),
         )
 
+    def look_up_in(self, features: Features) -> None:
+        vectors = torch.from_numpy(features.arrays["vectors"]).to(self.vectors.device)
+        self.vectors = nn.functional.pad(vectors, (0, self.vectors.shape[1] - vectors.shape[1]))
+
     def forward(self, rows: Indices) -> Tensor:
         parts = on_device(rows, self.vectors.device).split(_INSTANCES_AT_ONCE)
         # Too small to gain from half precision, in which a user's large numbers could overflow.
@@ -57,6 +65,9 @@ class MoleculeBranch(Branch):
     def __init__(self, features: Features, learning_rate: float, model: Any) -> None:
         super().__init__(len(features.sides) * model.config.hidden_size, learning_rate)
         self.encoder = encoder_for(model)
+        self.look_up_in(features)
+
+    def look_up_in(self, features: Features) -> None:
         self._lengths = features.arrays["lengths"].astype(np.int64)
         self._molecules = np.split(features.arrays["tokens"], np.cumsum(self._lengths)[:-1])
 

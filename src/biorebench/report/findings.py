@@ -141,6 +141,11 @@ class Findings:
     def of_corpus(self, corpus: str) -> list[Finding]:
         return [each for each in self.scored if each.cell.corpus == corpus]
 
+    def rivals(self, corpus: str) -> list[Finding]:
+        """The cells that may win, the best on validation first."""
+        rivals = (each for each in self.of_corpus(corpus) if each.may_win)
+        return sorted(rivals, key=lambda each: -each.validation_f1)
+
     @cached_property
     def published(self) -> Published:
         return Published(self.config)

@@ -67,9 +67,9 @@ def _missing(findings: Findings) -> Section:
 
 def _winner(findings: Findings, corpus: str, comparisons: list[Comparison]) -> str:
     title = findings.title("corpus", corpus)
-    if not (rivals := [each for each in findings.of_corpus(corpus) if each.may_win]):
+    if not (rivals := findings.rivals(corpus)):
         return f"{title}: only leaking cells and controls have a score, so none wins."
-    best = max(rivals, key=lambda each: each.validation_f1)
+    best = rivals[0]
     top, scores = max(rivals, key=lambda each: each.scores["f1"]), best.scores
     baselines = listed(
         f"{its.overall.f1:.1f} for {BASELINE_TITLES[name]}"

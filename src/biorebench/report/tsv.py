@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from biorebench.report.results import Row
-from biorebench.storage.files import tsv_text, write_bytes
+from biorebench.storage.files import as_text_cell, tsv_text, write_bytes
 
 DASH = "-"
 
@@ -15,10 +15,7 @@ def _cell_text(value: object) -> str:
     if isinstance(value, float):
         return f"{value:z.2f}"
     text = str(value).lower() if isinstance(value, bool) else str(value)
-    if text == DASH:
-        return text
-    # A spreadsheet would run such a cell as a formula.
-    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+    return text if text == DASH else as_text_cell(text)
 
 
 def as_tsv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:

@@ -1,7 +1,9 @@
 """The client of PubTator3, which tags and links the entities of PubMed's abstracts."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 from requests import codes
@@ -10,6 +12,8 @@ from biorebench.corpus.model import Document
 from biorebench.sources.service import Service
 from biorebench.sources.source import Source
 
+URL = "https://www.ncbi.nlm.nih.gov/research/pubtator3-api"
+PMID = re.compile(r"[1-9]\d{0,8}", re.ASCII)
 BATCH_SIZE = 100
 SECONDS_APART = 1 / 3
 _NONE_KNOWN = "Could not retrieve publications"
@@ -22,21 +26,31 @@ class Annotation(NamedTuple):
     identifier: str  # empty if it is not linked
 
 
+def _export(service: Service, pmids: list[str]) -> dict[str, Any]:
+    """The BioC document of each abstract that PubTator3 has."""
+    address = f"{service.url}/publications/export/biocjson?pmids={','.join(pmids)}"
+    reply = service.request("GET", address, tolerated=(codes.bad_request,))
+    if reply.status_code == codes.bad_request:
+        if _NONE_KNOWN not in reply.text:
+            raise service.refusal(reply)
+        return {}
+    return {str(each.get("pmid") or each["id"]): each for each in reply.json()["PubTator3"]}
+
+
+def abstracts_of(source: Source, pmids: Iterable[str]) -> Iterator[tuple[str, Any]]:
+    """Each id with its BioC document, or with None. They are asked for as they are taken."""
+    service, left = Service(source, SECONDS_APART), iter(pmids)
+    while batch := list(islice(left, BATCH_SIZE)):
+        found = service.asked(batch, partial(_export, service))
+        yield from ((pmid, found.get(pmid)) for pmid in batch)
+
+
 def annotations_of(source: Source, pmids: Iterable[str]) -> dict[str, list[Annotation]]:
     """Of each abstract that PubTator3 has."""
     service = Service(source, SECONDS_APART)
 
     def ask(batch: list[str]) -> dict[str, Any]:
-        address = f"{service.url}/publications/export/biocjson?pmids={','.join(batch)}"
-        reply = service.request("GET", address, tolerated=(codes.bad_request,))
-        if reply.status_code == codes.bad_request:
-            if _NONE_KNOWN not in reply.text:
-                raise service.refusal(reply)
-            return {}
-        return {
-            str(document.get("pmid") or document["id"]): _annotations(document)
-            for document in reply.json()["PubTator3"]
-        }
+        return {pmid: _annotations(each) for pmid, each in _export(service, batch).items()}
 
     return {
         pmid: [Annotation(*each) for each in found]
@@ -50,7 +64,7 @@ def annotations_by_document(
 ) -> dict[str, list[Annotation]]:
     """By our documents' ids. The source's notes count those without an answer."""
     pmids = {document.id: document.pmid or document.id for document in documents}
-    valid = {pmid for pmid in pmids.values() if re.fullmatch(r"[1-9]\d{0,8}", pmid, re.ASCII)}
+    valid = set(filter(PMID.fullmatch, pmids.values()))
     found = annotations_of(source, valid)
     source.notes["documents without a PubMed id"] += sum(
         pmid not in valid for pmid in pmids.values()

@@ -1,7 +1,10 @@
 """Asking an outside service about many ids: at its rate, in batches, and about each id once."""
 
+import os
+import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -19,6 +22,7 @@ from biorebench.storage.logs import log
 REPLIES = Path("resources/replies")
 BACKOFF_SECONDS = 2.0
 _SECONDS_BETWEEN_LINES = 30.0
+Ask = Callable[[list[str]], dict[str, Any]]
 
 
 class Service:
@@ -29,14 +33,10 @@ class Service:
         self._session = retrying_session(BACKOFF_SECONDS)
         self._folder = REPLIES / f"{source.format}-{value_digest(self.url)[:8]}"
 
-    def answers(
-        self, ids: Iterable[str], batch_size: int, ask: Callable[[list[str]], dict[str, Any]]
-    ) -> dict[str, Any]:
+    def answers(self, ids: Iterable[str], batch_size: int, ask: Ask) -> dict[str, Any]:
         """What `ask` gives for each id, or None. A batch is stored as soon as it is answered."""
         wanted = sorted(set(ids))
-        self._folder.mkdir(parents=True, exist_ok=True)
-        # Rates hold for a whole machine, so jobs take turns.
-        with FileLock(self._folder / ".lock"), self._session:
+        with self._turn():
             batches = [read_json(path) for path in sorted(self._folder.glob("*.json"))]
             known = {name for batch in batches for name in batch["answers"]}
             missing = [name for name in wanted if name not in known]
@@ -54,18 +54,37 @@ class Service:
         self._source.stamp(self.url, "; ".join(sorted(used)) or "not asked", value_digest(found))
         return found
 
-    def _stored(self, ids: list[str], ask: Callable[[list[str]], dict[str, Any]]) -> dict[str, Any]:
+    def asked(self, ids: list[str], ask: Ask) -> dict[str, Any]:
+        """One batch, whose answers are not stored."""
+        with self._turn():
+            return self._answered(ids, ask)
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Rates hold for a whole machine, so jobs take turns."""
+        lock = self._folder / ".lock"
+        if not self._source.keeps_replies:
+            lock = Path(tempfile.gettempdir(), f"biorebench-{os.getuid()}-{self._folder.name}.lock")
+        lock.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(lock), self._session:
+            yield
+
+    def _answered(self, ids: list[str], ask: Ask) -> dict[str, Any]:
         try:
-            found = ask(ids)
+            return ask(ids)
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise self.failure(
                 f"its reply is not in the known layout ({first_line(error)})"
             ) from None
+
+    def _stored(self, ids: list[str], ask: Ask) -> dict[str, Any]:
+        found = self._answered(ids, ask)
         batch = {
             "release": self.release or f"asked {datetime.now(UTC).date()}",
             "answers": {name: found.get(name) for name in ids},
         }
-        write_json(self._folder / f"{value_digest(ids)[:16]}.json", batch)
+        if self._source.keeps_replies:
+            write_json(self._folder / f"{value_digest(ids)[:16]}.json", batch)
         return batch
 
     def request(
@@ -90,7 +109,10 @@ class Service:
         return self.failure(f"it answered {reply.status_code} {reply.reason} {said}".rstrip())
 
     def failure(self, cause: str) -> UserError:
-        return UserError(
-            f"{self._source.name} ({self.url}): {cause}. The replies so far are kept, so run the "
-            "same command again later. Without a network, see Working offline in docs/knowledge.md."
-        )
+        advice = "Try again later, or give files that hold the mentions and their ids."
+        if self._source.keeps_replies:
+            advice = (
+                "The replies so far are kept, so run the same command again later. Without a "
+                "network, see Working offline in docs/knowledge.md."
+            )
+        return UserError(f"{self._source.name} ({self.url}): {cause}. {advice}")

@@ -21,6 +21,8 @@ class Source:
     paths: list[Path] = field(default_factory=list)
     url: str = ""
     vocabulary: "Source | None" = None
+    # For new text, which may be millions of documents, stored replies are used but none is added.
+    keeps_replies: bool = True
     # What was merged, left out or not found, and how often.
     notes: Counter[str] = field(default_factory=Counter)
     _origins: dict[str, Stamp] = field(default_factory=dict)

@@ -59,12 +59,19 @@ def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 
 
-def tsv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+def as_text_cell(text: str) -> str:
+    """A spreadsheet would run such a cell as a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+
+
+def tsv_rows(rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
-    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    writer.writerow(header)
-    writer.writerows(rows)
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
     return text.getvalue()
+
+
+def tsv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return tsv_rows([header]) + tsv_rows(rows)
 
 
 def write_tsv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

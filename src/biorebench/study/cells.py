@@ -5,7 +5,7 @@ from typing import Any
 
 from biorebench.errors import UserError
 from biorebench.instances.folder import InstanceFolder
-from biorebench.instances.methods import MARKERS_METHOD, METHODS
+from biorebench.instances.methods import METHODS
 from biorebench.knowledge.settings import KnowledgeSettings
 from biorebench.storage.files import ACCOUNT
 from biorebench.study.augmentations import Part
@@ -73,7 +73,7 @@ class Cells:
         self, cell: Cell, parts: list[Part], settings: dict[str, Any], base: Choice | None
     ) -> Point:
         level = self._config.corpora[cell.corpus].relation_level
-        by_concept = level == "document" and cell.method != MARKERS_METHOD
+        by_concept = METHODS[cell.method].asks_about_concepts(level)
         chosen = settings_of(KnowledgeSettings, settings)
         if (key := (cell.corpus, cell.augmentation, chosen, by_concept)) not in self._planned:
             self._planned[key] = tuple(

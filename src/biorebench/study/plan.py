@@ -105,7 +105,7 @@ class Plan:
         return protocol
 
     def _record(self, study: str) -> dict[str, Any]:
-        """With the pointers that it names, it is all that the study's report needs."""
+        """With the pointers that it names, it is all that the study's report and export need."""
         config, protocol, entry = self.config, self.protocol(study), self.config.studies[study]
         parts = [part for job in protocol.jobs for part in job.point.knowledge]
         used = {
@@ -119,6 +119,11 @@ class Plan:
             "cells": cell_marks(config, protocol, entry.ablations),
             "knowledge": knowledge_overview(config, protocol),
             "graphs": graph_overview(config, protocol),
+            "steps": {
+                folder.as_posix(): self._materials.steps[folder].arguments
+                for part in parts
+                for folder in (part.links.folder, part.matched.folder)
+            },
             "jobs": [
                 {"stage": job.stage, "cell": job.point.cell, "folder": job.folder}
                 for job in protocol.jobs

@@ -58,10 +58,10 @@ def find_record(study: str | None) -> Path:
 
 def read_record(path: Path) -> Record:
     record: Record = read_json(path)
-    if "cells" not in record:
+    if "steps" not in record:
         raise UserError(
-            f"{path} lacks what a report needs. Run the study once more: its stored runs are not "
-            "trained again."
+            f"{path} lacks what this command needs. Run the study once more: its stored runs are "
+            "not trained again."
         )
     return record
 

@@ -5,7 +5,11 @@ import platform
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
 
+from biorebench.instances.methods import METHODS
+from biorebench.prediction.folder import ModelFolder
 from biorebench.storage.files import read_json
 from biorebench.storage.runs import RUN_STORE, RunFolder
 from biorebench.study.jobs import Job
@@ -19,6 +23,8 @@ from biorebench.training.request import Request
 _FLOPS = {"gpu": 1.5e13, "cpu thread": 2e10}
 _SECONDS_A_STEP_AND_LAYER = 0.006
 _SAVED_BYTES_A_SECOND = 1e8
+_TOKENS_A_DOCUMENT = {True: 500, False: 10_000}  # of an abstract, with `one-pass` and without
+_SECONDS_A_DOCUMENT, _BYTES_A_DOCUMENT = 0.02, 30_000
 _START_MINUTES = 10
 _PROCESS_MB, _WAITING_MB = 5000, 1000
 _CLUSTER_THREADS = {"gpu": 2, "cpu": 8}
@@ -73,6 +79,19 @@ class Requests:
             return replace(needs, runtime=_START_MINUTES)
         return Needs(_PROCESS_MB, _START_MINUTES, trains=True)
 
+    def prediction(self, job: dict[str, Any]) -> Needs:
+        """For one shard."""
+        folder = ModelFolder(Path(job["model"]))
+        parameters = read_json(folder.encoder)["parameters"]
+        tokens = _TOKENS_A_DOCUMENT[METHODS[folder.read().method].is_one_pass]
+        flops = self._flops(self.threads(0, on_cluster=True))
+        seconds = job["shard_size"] * (_SECONDS_A_DOCUMENT + 2 * parameters * tokens / flops)
+        held = 12 * parameters + _BYTES_A_DOCUMENT * job["shard_size"]
+        return Needs(_PROCESS_MB + held / 1e6, _START_MINUTES + seconds / 60, trains=True)
+
+    def _flops(self, threads: int) -> float:
+        return _FLOPS["gpu"] if self._cluster.gpu else _FLOPS["cpu thread"] * threads
+
     def device(self, threads: int, on_cluster: bool) -> list[object]:
         """What a timing holds for."""
         cluster = self._cluster
@@ -93,7 +112,7 @@ class Requests:
         encoders = filter(None, (branch.encoder_record for branch in request.branches))
         parameters = model["parameters"] + sum(read_json(each)["parameters"] for each in encoders)
         work = work_of(summary, request.preparation_settings, documents)
-        flops = _FLOPS["gpu"] if self._cluster.gpu else _FLOPS["cpu thread"] * threads
+        flops = self._flops(threads)
         state = STATE_BYTES_A_PARAMETER * parameters
         predicting = 2 * parameters / flops  # seconds a token; training takes three times that
         epoch = (

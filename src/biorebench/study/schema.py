@@ -18,9 +18,11 @@ from pydantic import (
 from biorebench.corpus.entry import CorpusEntry, Files, Kind
 from biorebench.instances.methods import METHODS
 from biorebench.linking.kinds import BY_NAME, OWN_IDS
+from biorebench.prediction.formats import OutputFormat
 from biorebench.sources.entry import Content, SourceEntry
 from biorebench.study.augmentations import AugmentationEntry, Count, GraphEntry, Part, parts_of
 from biorebench.study.grid import Grid, Settings
+from biorebench.training.settings import Precision
 from biorebench.validation import Choices, Section, require_known
 
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._+-]*"
@@ -156,6 +158,16 @@ class Cluster(Section):
         return name
 
 
+class PredictionEntry(Section):
+    model: str
+    input: Choices[str]
+    format: OutputFormat = "tsv"
+    shard_size: Count = 20_000
+    threshold: Annotated[float, Field(ge=0, le=1)] | None = None
+    precision: Precision | None = None
+    types: dict[str, str] = {}
+
+
 class Config(Section):
     study: str
     local_data: str | None
@@ -167,6 +179,7 @@ class Config(Section):
     graphs: dict[Name, GraphEntry]
     augmentations: dict[Name, AugmentationEntry]
     studies: dict[Name, Study]
+    predictions: dict[Name, PredictionEntry]
 
     @model_validator(mode="after")
     def _names_are_known(self) -> Self:

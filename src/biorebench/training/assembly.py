@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
 import torch
 
 from biorebench.corpus.folder import read_relations, read_task
-from biorebench.corpus.model import SPLITS
+from biorebench.corpus.model import SPLITS, Task
 from biorebench.errors import UserError
 from biorebench.instances.arrays import Instances, joined
 from biorebench.instances.labels import labels_of, once_a_label
@@ -16,7 +17,7 @@ from biorebench.instances.methods import MARKERS_METHOD, METHODS
 from biorebench.instances.vocabulary import MARKERS, vocabulary_beside
 from biorebench.knowledge.features import Features
 from biorebench.models.branches import Branch, MoleculeBranch, VectorBranch
-from biorebench.models.classifier import RelationClassifier, SoftmaxClassifier
+from biorebench.models.classifier import Classifier, RelationClassifier, SoftmaxClassifier
 from biorebench.models.descriptions import encode_descriptions
 from biorebench.models.pair_scorer import PairScorer
 from biorebench.models.weights import add_tokens, load_encoder, weights_beside, with_random_weights
@@ -27,7 +28,11 @@ from biorebench.training.loop import total_steps
 from biorebench.training.request import BranchRequest, Request
 from biorebench.training.settings import Precision
 
-_CLASSIFIERS = {"sigmoid": RelationClassifier, "softmax": SoftmaxClassifier, "pairs": PairScorer}
+_CLASSIFIERS: dict[str, type[Classifier]] = {
+    "sigmoid": RelationClassifier,
+    "softmax": SoftmaxClassifier,
+    "pairs": PairScorer,
+}
 
 
 def stored_split(request: Request, features: list[Features], split: str) -> Instances:
@@ -55,18 +60,28 @@ def read_splits(request: Request, features: list[Features]) -> dict[str, Instanc
     return splits
 
 
+def initial_encoder(request: Request) -> Any:
+    """It also seeds all that a training draws after it."""
+    encoder = load_encoder(str(weights_beside(request.model_record)))
+    torch.manual_seed(request.seed)
+    if not request.settings.pretrained:
+        encoder = with_random_weights(encoder)
+    if request.method == MARKERS_METHOD:
+        add_tokens(encoder, len(MARKERS))
+    return encoder
+
+
+def classifier_for(method: str, encoder: Any, task: Task, branches: list[Branch]) -> Classifier:
+    return _CLASSIFIERS[METHODS[method].head](encoder, len(task.labels), branches)
+
+
 def build_engine(
     request: Request, features: list[Features], instances: int, threads: int
 ) -> Engine:
     torch.set_num_threads(threads)
     accelerator = make_accelerator(_precision(request))
-    encoder = load_encoder(str(weights_beside(request.model_record)))
-    torch.manual_seed(request.seed)
+    encoder = initial_encoder(request)
     settings, config = request.settings, encoder.config
-    if not settings.pretrained:
-        encoder = with_random_weights(encoder)
-    if request.method == MARKERS_METHOD:
-        add_tokens(encoder, len(MARKERS))
 
     def as_vectors(table: Features) -> Features:
         vocabulary = vocabulary_beside(request.model_record)
@@ -75,8 +90,7 @@ def build_engine(
 
     features = [as_vectors(each) if each.texts else each for each in features]
     branches = list(map(_branch, request.branches, features))
-    classifier = _CLASSIFIERS[METHODS[request.method].head]
-    model = classifier(encoder, len(read_task(request.task).labels), branches)
+    model = classifier_for(request.method, encoder, read_task(request.task), branches)
     rate = settings.rate_for(config.hidden_size, config.num_hidden_layers)
     return Engine(model, accelerator, rate, total_steps(instances, settings))
 

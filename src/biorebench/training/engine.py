@@ -1,41 +1,30 @@
-"""One optimizer step, and prediction, on whatever the device can hold."""
+"""One optimizer step, and the state that the next depends on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from typing import Any, TypeVar, cast
+from typing import Any
 
-import numpy as np
 import torch
 from accelerate import Accelerator
-from numpy.typing import NDArray
 from torch import Tensor
 from transformers.optimization import get_linear_schedule_with_warmup
 
-from biorebench.errors import UserError
 from biorebench.instances.arrays import Instances
 from biorebench.instances.ragged import Indices
-from biorebench.models.batch import on_device, split_by_tokens
+from biorebench.models.batch import on_device
 from biorebench.models.classifier import Classifier
-from biorebench.models.replay import Replayer
+from biorebench.training.predictor import Predictor
 
 _WARMUP_SHARE = 0.1
-# Tokens in one pass. A CPU is no faster past this, and cannot recover from running out of memory.
-_CPU_TOKENS = 3072
-_GPU_TOKENS = 32768
-
-Result = TypeVar("Result")
 
 
-class Engine:
+class Engine(Predictor):
     """Plain Adam, with 10% of warm-up and linear decay, on the mean loss of the questions."""
 
     def __init__(
         self, model: Classifier, accelerator: Accelerator, learning_rate: float, steps: int
     ) -> None:
-        self.accelerator, self.learning_rate = accelerator, learning_rate
-        self._on_cpu = accelerator.device.type == "cpu"
-        self.token_limit = _CPU_TOKENS if self._on_cpu else _GPU_TOKENS
-        self.model = accelerator.prepare(model)
+        super().__init__(model, accelerator)
+        self.learning_rate = learning_rate
         optimizer = torch.optim.Adam(self.model.parameter_groups(), learning_rate, fused=True)
         schedule = get_linear_schedule_with_warmup(optimizer, int(_WARMUP_SHARE * steps), steps)
         self.optimizer, self.schedule = accelerator.prepare(optimizer, schedule)
@@ -106,58 +95,3 @@ class Engine:
         if knowledge is not None and shared is not None and knowledge.requires_grad:
             knowledge.backward(shared.grad)
         return total
-
-    def _knowledge(self, instances: Instances) -> Tensor | None:
-        with self.accelerator.autocast():
-            return cast(Tensor | None, self.model.knowledge(instances.knowledge_rows))
-
-    def _parts(
-        self, instances: Instances, knowledge: Tensor | None
-    ) -> Iterator[tuple[int, Indices, Tensor]]:
-        """For each pass: how many instances it holds, their questions, and those logits."""
-        for part in split_by_tokens(np.arange(len(instances)), instances.lengths, self.token_limit):
-            questions, known = instances.questions_of(part), knowledge
-            if known is not None:
-                known = known.index_select(0, on_device(questions, known.device))
-            yield len(part), questions, self.model(instances.take(part), known)
-
-    @torch.no_grad()
-    def predict(
-        self, instances: Instances, advance: Callable[[int], None] = lambda _: None
-    ) -> NDArray[np.float32]:
-        """Probabilities, [question, label]."""
-        self.model.eval()
-        probabilities = np.zeros((instances.question_count, self.model.labels), np.float32)
-
-        def fill() -> None:
-            knowledge = self._knowledge(instances)
-            # One autocast around all parts converts the weights once.
-            with self.accelerator.autocast():
-                for count, questions, logits in self._parts(instances, knowledge):
-                    probabilities[questions] = self.model.probabilities(logits).cpu().numpy()
-                    advance(count)
-
-        if len(instances):
-            self._shrinking(fill, instances, np.arange(len(instances)))
-        return probabilities
-
-    def _shrinking(
-        self, work: Callable[[], Result], instances: Instances, indices: Indices
-    ) -> Result:
-        """Do the work, anew in smaller parts whenever the device runs out of memory."""
-        while True:
-            try:
-                return work()
-            except torch.OutOfMemoryError:
-                lengths = instances.lengths[indices]
-                if self.token_limit <= lengths.min():
-                    raise UserError(
-                        "The device cannot hold this model with a single instance. "
-                        "Lower `max_length`, or choose a smaller model or a larger device."
-                    ) from None
-                self.token_limit = max(1, min(self.token_limit, int(lengths.sum())) // 2)
-            # Only here has the exception let go of the failed pass's tensors.
-            for module in self.model.modules():
-                if isinstance(module, Replayer):
-                    module.forget()
-            torch.cuda.empty_cache()

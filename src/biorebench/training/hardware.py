@@ -52,6 +52,11 @@ def make_accelerator(precision: Precision) -> Accelerator:
     return accelerator
 
 
+def accelerator_like(precision: Precision) -> Accelerator:
+    """For a model that was trained in `precision`, perhaps on another device."""
+    return make_accelerator("fp32" if precision == "fp32" else "auto")
+
+
 def describe(accelerator: Accelerator) -> dict[str, Any]:
     device = accelerator.device
     if device.type == "cuda":

@@ -12,7 +12,9 @@ _SECONDS_BETWEEN_LINES = 30.0
 
 
 @contextmanager
-def progress(title: str, instances: int) -> Iterator[Callable[[int], None]]:
+def progress(
+    title: str, total: int | None, unit: str = "instances"
+) -> Iterator[Callable[[int], None]]:
     started = last_line = time.monotonic()
     done = 0
 
@@ -23,10 +25,10 @@ def progress(title: str, instances: int) -> Iterator[Callable[[int], None]]:
         if (now := time.monotonic()) - last_line >= _SECONDS_BETWEEN_LINES:
             last_line = now
             log.info(
-                "%s: %d of %d instances, %.1f a second",
-                *(title, done, instances, done / (now - started)),
+                "%s: %d%s %s, %.1f a second",
+                *(title, done, f" of {total}" if total else "", unit, done / (now - started)),
                 extra={"has_bar": True},
             )
 
-    with tqdm(desc=title, total=instances, unit=" instances", leave=False, disable=None) as bar:
+    with tqdm(desc=title, total=total, unit=f" {unit}", leave=False, disable=None) as bar:
         yield advance

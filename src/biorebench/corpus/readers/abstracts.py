@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from biorebench.corpus.limits import require_document_size
 from biorebench.corpus.model import Document, Mention
-from biorebench.corpus.sentences import split_sentences
+from biorebench.corpus.readers.reading import occurs_twice
+from biorebench.corpus.sentences import document_of
 from biorebench.errors import UserError
 
 
@@ -34,13 +35,13 @@ class Abstract:
     def document(self) -> Document:
         text, mentions = self.text, tuple(self.mentions.values())
         passages = [(0, len(self.title)), (len(self.title) + 1, len(text))]
-        return Document(self.id, text, split_sentences(text, passages, mentions), mentions)
+        return document_of(self.id, text, passages, mentions)
 
 
 class Abstracts(dict[str, Abstract]):
     def begin(self, place: str, abstract: Abstract) -> None:
         if abstract.id in self:
-            raise UserError(f"{place}: the document {abstract.id} occurs twice. Remove one copy.")
+            raise occurs_twice(place, abstract.id)
         require_document_size(place, len(abstract.text))
         self[abstract.id] = abstract
 

@@ -1,53 +1,58 @@
 """BigBio's `kb` schema, as Parquet or JSON Lines."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from biorebench.corpus.files import SourceFile
 from biorebench.corpus.model import Document, Relation, Split
-from biorebench.corpus.readers.markup import expecting, parse_json
+from biorebench.corpus.readers.markup import expecting, json_lines, json_values
 from biorebench.corpus.readers.offsets import Marked, placed_document
-from biorebench.corpus.readers.reading import Reading, add_once, named
+from biorebench.corpus.readers.reading import Part, Reading, named
 from biorebench.errors import UserError, first_line
 
 Row = dict[str, Any]
 _LAYOUT = "BigBio's kb schema"
+_ROWS_AT_ONCE = 500
 
 
-def read_bigbio(files: list[SourceFile], reading: Reading) -> Split:
-    documents: dict[str, Document] = {}
-    gold: list[Relation] = []
+def bigbio_parts(files: list[SourceFile], reading: Reading) -> Iterator[Part]:
     for file in named(files, ".parquet", ".jsonl", ".json"):
         with reading:
-            for place, row in _rows(file):
+            for place, row in _rows(file, reading):
                 with reading, expecting(place, _LAYOUT):
-                    parsed = parse_json(place, row) if isinstance(row, str) else row
-                    document = _document(place, parsed, reading)
-                    add_once(documents, place, document)
-                    gold += _relations(place, parsed, document, reading)
-    return Split(list(documents.values()), gold)
+                    name = str(row["document_id"] or row["id"]).strip()
+                    yield Part(place, name, partial(_read_row, place, name, row))
 
 
-def _rows(file: SourceFile) -> Iterator[tuple[str, Row | str]]:
-    content = file.content()
-    if content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"["):
-        yield from _numbered(file, parse_json(file.name, content))
-        return
-    if not content.startswith(b"PAR1"):
-        yield from file.lines()
-        return
+def _read_row(place: str, name: str, row: Row, reading: Reading) -> Split:
+    with expecting(place, _LAYOUT):
+        document = _document(place, name, row, reading)
+        gold = _relations(place, row, document, reading) if reading.with_gold else []
+    return Split([document], gold)
+
+
+def _rows(file: SourceFile, reading: Reading) -> Iterator[tuple[str, Row]]:
+    head = file.head()
+    if head.startswith(b"PAR1"):
+        rows = _parquet_rows(file)
+    elif head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"["):
+        rows = json_values(file)
+    else:
+        return json_lines(file, reading)
+    return ((f"{file.name}, row {number}", row) for number, row in enumerate(rows, start=1))
+
+
+def _parquet_rows(file: SourceFile) -> Iterator[Row]:
     import polars as pl  # here, since every reading of a config imports the readers
 
     try:
-        rows = pl.read_parquet(io.BytesIO(content)).iter_rows(named=True)
+        table = pl.scan_parquet(io.BytesIO(file.content()))
+        for rows in table.collect_batches(chunk_size=_ROWS_AT_ONCE):
+            yield from rows.iter_rows(named=True)
     except pl.exceptions.PolarsError as error:
         raise UserError(f"{file.name}: broken Parquet ({first_line(error)}). Replace it.") from None
-    yield from _numbered(file, rows)
-
-
-def _numbered(file: SourceFile, rows: Iterable[Row]) -> Iterator[tuple[str, Row]]:
-    return ((f"{file.name}, row {number}", row) for number, row in enumerate(rows, start=1))
 
 
 def _concept(link: Row) -> str:
@@ -56,8 +61,7 @@ def _concept(link: Row) -> str:
     return f"{'OMIM:' * is_omim}{link['db_id'] or ''}"
 
 
-def _document(place: str, row: Row, reading: Reading) -> Document:
-    name = str(row["document_id"] or row["id"]).strip()
+def _document(place: str, name: str, row: Row, reading: Reading) -> Document:
     passages = [
         (int(start), text)
         for passage in row["passages"]

@@ -3,14 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import starmap
 from typing import Any
 
 from biorebench.corpus.files import SourceFile, refuse_web_page
-from biorebench.corpus.model import Document, Mention, Relation, Split
-from biorebench.corpus.readers.markup import Element, expecting, parse_json, parse_xml
+from biorebench.corpus.model import Mention, Relation, Split
+from biorebench.corpus.readers.markup import (
+    Element,
+    expecting,
+    json_lines,
+    json_values,
+    xml_documents,
+)
 from biorebench.corpus.readers.offsets import Marked, placed_document
-from biorebench.corpus.readers.reading import Reading, add_once, named
+from biorebench.corpus.readers.reading import Part, Reading, named
 from biorebench.errors import UserError
 
 Node = dict[str, Any]  # as BioC's JSON has it
@@ -21,36 +26,39 @@ _TAIL_ROLES = ("arg2", "tail", "object", "target")
 _LISTS = ("passage", "sentence", "annotation", "location", "relation", "node")
 
 
-def read_bioc(files: list[SourceFile], reading: Reading) -> Split:
-    documents: dict[str, Document] = {}
-    gold: list[Relation] = []
-    for file in named(files, ".xml", ".json"):
+def bioc_parts(files: list[SourceFile], reading: Reading) -> Iterator[Part]:
+    for file in named(files, ".xml", ".json", ".jsonl"):
         with reading, expecting(file.name, "BioC"):
-            for node in _documents(file):
-                place = _place(f"{file.name}, document {node['id']}", file, node)
-                with reading, expecting(place, "BioC"):
-                    document, relations = _Document(file, place, node, reading).read()
-                    add_once(documents, place, document)
-                    gold += relations
-    return Split(list(documents.values()), gold)
+            for node in _documents(file, reading):
+                yield bioc_part(file.name, node)
 
 
-def read_bioc_json(files: list[SourceFile], reading: Reading) -> Split:
-    return read_bioc(named(files, ".json"), reading)
+def bioc_json_parts(files: list[SourceFile], reading: Reading) -> Iterator[Part]:
+    return bioc_parts(named(files, ".json"), reading)
 
 
-def _documents(file: SourceFile) -> Iterator[Node]:
-    content = file.content()
-    refuse_web_page(file.name, content)
-    if content.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
-        yield from map(_node_of, parse_xml(file).iter("document"))
+def bioc_part(origin: str, node: Node) -> Part:
+    place = _place(f"{origin}, document {node['id']}", origin, node)
+
+    def read(reading: Reading) -> Split:
+        with expecting(place, "BioC"):
+            return _Document(origin, place, node, reading).read()
+
+    return Part(place, str(node["id"]).strip(), read)
+
+
+def _documents(file: SourceFile, reading: Reading) -> Iterator[Node]:
+    head = file.head()
+    refuse_web_page(file.name, head)
+    if head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
+        yield from map(_node_of, xml_documents(file))
         return
     # PubTator Central writes a document on each line.
-    is_by_line = re.match(rb"[^\n]*\}\s*\n\s*\{", content)
-    texts = file.lines() if is_by_line else [(file.name, content)]
-    for parsed in starmap(parse_json, texts):
-        for each in parsed if parsed and isinstance(parsed, list) else [parsed]:
-            yield from [each] if "passages" in each else each.get("PubTator3") or each["documents"]
+    is_by_line = re.match(rb"[^\n]*\}\s*\n\s*\{", head)
+    for each in (
+        (value for _, value in json_lines(file, reading)) if is_by_line else json_values(file)
+    ):
+        yield from [each] if "passages" in each else each.get("PubTator3") or each["documents"]
 
 
 def _node_of(element: Element) -> Node:
@@ -66,8 +74,8 @@ def _node_of(element: Element) -> Node:
     return node
 
 
-def _place(otherwise: str, file: SourceFile, node: Node) -> str:
-    return f"{file.name}, line {node['line']}" if "line" in node else otherwise
+def _place(otherwise: str, file: str, node: Node) -> str:
+    return f"{file}, line {node['line']}" if "line" in node else otherwise
 
 
 def _infons(node: Node) -> dict[str, str]:
@@ -80,7 +88,7 @@ def _infons(node: Node) -> dict[str, str]:
 
 
 class _Document:
-    def __init__(self, file: SourceFile, place: str, node: Node, reading: Reading) -> None:
+    def __init__(self, file: str, place: str, node: Node, reading: Reading) -> None:
         self._file, self._place, self._reading = file, place, reading
         self._id, self._passages, self._holders = str(node["id"]).strip(), [], [node]
         for passage in node["passages"]:
@@ -91,15 +99,15 @@ class _Document:
         # By the annotation's own id, the holders that have one of that id, and its id here.
         self._names: dict[str, dict[int, str]] = {}
 
-    def read(self) -> tuple[Document, list[Relation]]:
+    def read(self) -> Split:
         document = placed_document(
             self._place, self._id, self._passages, self._marked(), self._reading
         )
         mentions, gold = {mention.id: mention for mention in document.mentions}, []
-        for holder, place, node in self._each("relations"):
+        for holder, place, node in self._each("relations") if self._reading.with_gold else ():
             with self._reading, expecting(place, "BioC"):
                 gold += self._relations(place, node, holder, mentions)
-        return document, gold
+        return Split([document], gold)
 
     def _each(self, key: str) -> Iterator[tuple[int, str, Node]]:
         for number, holder in enumerate(self._holders):

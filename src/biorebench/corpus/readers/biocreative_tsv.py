@@ -2,37 +2,41 @@
 
 import csv
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 
-from biorebench.corpus.files import SourceFile
+from biorebench.corpus.files import Line, SourceFile
 from biorebench.corpus.model import Mention, Relation, Split
 from biorebench.corpus.readers.abstracts import Abstract, Abstracts
+from biorebench.corpus.readers.grouping import Row, parts_by_id
 from biorebench.corpus.readers.offsets import checked_span
-from biorebench.corpus.readers.reading import Reading
+from biorebench.corpus.readers.reading import Part, Reading
 from biorebench.errors import UserError
 
 # In the tables' names. DrugProt spells the first "abstracs".
 ABSTRACTS, ENTITIES, GOLD, RELATIONS = "abstrac", "entities", "gold_standard", "relations"
 
+_SAMPLE = 1000  # lines, from which a table's separator is told
+
 
 def read_biocreative_tsv(files: list[SourceFile], reading: Reading) -> Split:
+    return _read_rows(_rows(files, reading, reading.all_lines), reading)
+
+
+def biocreative_parts(files: list[SourceFile], reading: Reading) -> Iterator[Part]:
+    rows = _rows(files, reading, SourceFile.unchecked_lines)
+    return parts_by_id(
+        ((row.text.partition("\t")[0].strip(), row) for row in rows), _read_rows, reading
+    )
+
+
+def _rows(
+    files: list[SourceFile], reading: Reading, lines_of: Callable[[SourceFile], Iterable[Line]]
+) -> Iterator[Row]:
+    """Table by table, with tabs between their cells."""
+
     def tables(word: str) -> list[SourceFile]:
         return [file for file in files if word in file.plain_name]
-
-    def each_row(
-        word: str, layout: str, least: int, read: Callable[[str, list[str]], None]
-    ) -> None:
-        for file in tables(word):
-            rows = list(reading.rows(file))
-            cells_of = _splitter([line for _, line in rows])
-            for place, line in rows:
-                with reading:
-                    if len(cells := cells_of(line)) >= least:
-                        read(place, cells)
-                    elif any(cells):
-                        raise UserError(
-                            f"{place}: too few columns. Expected tab-separated `{layout}`."
-                        )
 
     for word, name in ((ABSTRACTS, "abstracts"), (ENTITIES, ENTITIES)):
         if not tables(word):
@@ -40,33 +44,51 @@ def read_biocreative_tsv(files: list[SourceFile], reading: Reading) -> Split:
                 f"{files[0].name}: no file of this split has '{name}' in its name. Name the folder "
                 "that holds the abstracts, entities and relations tables."
             )
+    gold = (tables(GOLD) or tables(RELATIONS)) if reading.with_gold else []
+    for word, its in ((ABSTRACTS, tables(ABSTRACTS)), (ENTITIES, tables(ENTITIES)), (GOLD, gold)):
+        for file in its:
+            lines = reading.rows(lines_of(file))
+            sample = list(islice(lines, _SAMPLE))
+            with_tabs = _splitter([line for _, line in sample])
+            for place, line in chain(sample, lines):
+                if text := with_tabs(line).rstrip("\t"):
+                    yield Row(place, text, word)
+
+
+def _read_rows(rows: Iterable[Row], reading: Reading) -> Split:
     split = _Tables(reading)
-    each_row(ABSTRACTS, "id title abstract", 2, split.add_abstract)
-    each_row(ENTITIES, "id mention type start end text", 6, split.add_mention)
-    layout = "id relation Arg1:mention Arg2:mention"
-    each_row(GOLD if tables(GOLD) else RELATIONS, layout, 4, split.add_relation)
+    tables = {
+        ABSTRACTS: ("id title abstract", 2, split.add_abstract),
+        ENTITIES: ("id mention type start end text", 6, split.add_mention),
+        GOLD: ("id relation Arg1:mention Arg2:mention", 4, split.add_relation),
+    }
+    for place, text, table in rows:
+        layout, least, add = tables[table]
+        with reading:
+            if len(cells := text.split("\t")) < least:
+                raise UserError(f"{place}: too few columns. Expected tab-separated `{layout}`.")
+            add(place, cells)
     return Split(split.abstracts.documents(), split.gold)
 
 
-def _splitter(lines: list[str]) -> Callable[[str], list[str]]:
+def _splitter(lines: list[str]) -> Callable[[str], str]:
     """The corpora's own tables are not quoted: an abstract may begin with a quotation mark.
 
     A spreadsheet's copy shows itself by quoted ids, or by another separator.
     """
     has_tabs = any("\t" in line for line in lines)
     if not lines or (has_tabs and not lines[0].startswith('"')):
-        return lambda line: line.rstrip("\t").split("\t")
+        return str
     after_id = re.search("[,;]", lines[0])
     separator = "\t" if has_tabs or not after_id else after_id[0]
 
-    def cells_of(line: str) -> list[str]:
+    def with_tabs(line: str) -> str:
         try:
-            cells = next(csv.reader([line], delimiter=separator))
+            return "\t".join(next(csv.reader([line], delimiter=separator)))
         except csv.Error:  # a cell longer than any abstract
-            cells = [line]
-        return "\t".join(cells).rstrip("\t").split("\t")
+            return line
 
-    return cells_of
+    return with_tabs
 
 
 class _Tables:

@@ -2,15 +2,17 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePosixPath
 
 from biorebench.corpus.files import SourceFile
 from biorebench.corpus.limits import require_document_size
-from biorebench.corpus.model import Document, Mention, Relation, Split
+from biorebench.corpus.model import Mention, Split
 from biorebench.corpus.readers.offsets import Marked, checked_mentions
-from biorebench.corpus.readers.reading import Reading, add_once
-from biorebench.corpus.sentences import split_sentences
+from biorebench.corpus.readers.reading import Part, Reading
+from biorebench.corpus.sentences import document_of
 from biorebench.errors import UserError
 
 _LAYOUTS = {
@@ -35,10 +37,10 @@ def text_and_annotations(files: list[SourceFile]) -> dict[str, dict[str, SourceF
     return pairs
 
 
-def read_brat(files: list[SourceFile], reading: Reading) -> Split:
-    documents: dict[str, Document] = {}
-    gold: list[Relation] = []
-    for path, pair in text_and_annotations(files).items():
+def brat_parts(files: list[SourceFile], reading: Reading) -> Iterator[Part]:
+    pairs = text_and_annotations(files)
+    reading.expected = sum(len(pair) == 2 for pair in pairs.values())
+    for path, pair in pairs.items():
         with reading:
             if "ann" not in pair:
                 reading.notes["texts left out because they have no .ann file"] += 1
@@ -47,12 +49,10 @@ def read_brat(files: list[SourceFile], reading: Reading) -> Split:
                     f"{pair['ann'].name}: its .txt is missing. Name the folder that holds both."
                 )
             else:
-                document, relations = _read_pair(
-                    PurePosixPath(path).name, pair["txt"], pair["ann"], reading
+                name = PurePosixPath(path).name
+                yield Part(
+                    pair["txt"].name, name, partial(_read_pair, name, pair["txt"], pair["ann"])
                 )
-                add_once(documents, pair["txt"].name, document)
-                gold += relations
-    return Split(list(documents.values()), gold)
 
 
 def _lines_by_kind(
@@ -75,10 +75,10 @@ def _lines_by_kind(
 
 def _as_annotated(text: str, marked: list[Marked]) -> str:
     """An editor or git may have changed the line ends, or added a BOM that brat has counted."""
-    plain = text.replace("\r\n", "\n")
-    forms = dict.fromkeys([text, plain, plain.replace("\n", "\r\n"), f" {text}"])
     if not any(each.misses(text) for each in marked):
         return text
+    plain = text.replace("\r\n", "\n")
+    forms = dict.fromkeys([text, plain, plain.replace("\n", "\r\n"), f" {text}"])
     return min(forms, key=lambda form: sum(each.misses(form) for each in marked))
 
 
@@ -88,9 +88,7 @@ def _named(place: str, mentions: dict[str, Mention], name: str) -> Mention:
     return mentions[name]
 
 
-def _read_pair(
-    name: str, txt: SourceFile, ann: SourceFile, reading: Reading
-) -> tuple[Document, list[Relation]]:
+def _read_pair(name: str, txt: SourceFile, ann: SourceFile, reading: Reading) -> Split:
     text, lines = txt.text(), _lines_by_kind(ann, reading)
     require_document_size(txt.name, len(text), len(lines["T"]))
     marked = [
@@ -111,7 +109,7 @@ def _read_pair(
             concepts = dict.fromkeys([*mention.concepts, *reading.concepts(name, concept)])
             mentions[own] = replace(mention, concepts=tuple(concepts))
     gold = []
-    for place, (label, role, first, _, second) in lines["R"]:
+    for place, (label, role, first, _, second) in lines["R"] if reading.with_gold else ():
         with reading:
             if first.startswith("E") or second.startswith("E"):
                 reading.notes["relations of events, which no relation task uses"] += 1
@@ -120,4 +118,4 @@ def _read_pair(
             ends = _named(place, mentions, head), _named(place, mentions, tail)
             gold += reading.relations(place, name, *ends, label)
     found, passages = tuple(mentions.values()), [each.span() for each in _PASSAGE.finditer(text)]
-    return Document(name, text, split_sentences(text, passages, found), found), gold
+    return Split([document_of(name, text, passages, found)], gold)

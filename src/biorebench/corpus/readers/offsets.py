@@ -8,7 +8,7 @@ from typing import NamedTuple
 from biorebench.corpus.limits import require_document_size
 from biorebench.corpus.model import Document, Mention, Span
 from biorebench.corpus.readers.reading import Reading
-from biorebench.corpus.sentences import split_sentences, trimmed
+from biorebench.corpus.sentences import document_of, trimmed
 from biorebench.errors import UserError
 
 _WIDEST_GAP = 100_000  # between two passages, in characters
@@ -143,4 +143,4 @@ def placed_document(
                 text, spans, marked = found
                 reading.notes["documents whose offsets count bytes, and were converted"] += 1
     mentions = tuple(checked_mentions(place, text, marked, reading, may_move=True).values())
-    return Document(name, text, split_sentences(text, spans, mentions), mentions)
+    return document_of(name, text, spans, mentions)

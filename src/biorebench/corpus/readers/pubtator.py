@@ -1,13 +1,16 @@
 """PubTator: title, abstract, mention and relation lines. Relations may have files of their own."""
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
-from biorebench.corpus.files import SourceFile
+from biorebench.corpus.files import Line, SourceFile
 from biorebench.corpus.limits import require_document_size
 from biorebench.corpus.model import Mention, Relation, Split
 from biorebench.corpus.readers.abstracts import Abstract, Abstracts
+from biorebench.corpus.readers.grouping import Row, parts_by_id
 from biorebench.corpus.readers.offsets import checked_span
-from biorebench.corpus.readers.reading import Reading
+from biorebench.corpus.readers.reading import Part, Reading
 from biorebench.errors import UserError
 
 PASSAGE = re.compile(r"\s*([^|\t]+)\|([taTA])\|(.*)")
@@ -15,20 +18,38 @@ _PAPERWORK = ("readme", "license", "licence")
 
 
 def read_pubtator(files: list[SourceFile], reading: Reading) -> Split:
-    abstracts = Abstracts()
-    annotations = []
+    lines = (reading.rows(reading.all_lines(file), PASSAGE) for file in _data(files, reading))
+    return _read_lines(chain.from_iterable(lines), reading)
+
+
+def pubtator_parts(files: list[SourceFile], reading: Reading) -> Iterator[Part]:
+    rows = (
+        (line.partition("\t")[0].partition("|")[0].strip(), Row(place, line))
+        for file in _data(files, reading)
+        for place, line in reading.rows(file.unchecked_lines(), PASSAGE)
+    )
+    return parts_by_id(rows, lambda its, own: _read_lines((row[:2] for row in its), own), reading)
+
+
+def _data(files: list[SourceFile], reading: Reading) -> Iterator[SourceFile]:
     for file in files:
         if len(files) > 1 and file.plain_name.startswith(_PAPERWORK) and not _has_title(file):
             reading.notes["readme and licence files skipped"] += 1
-            continue
-        for place, line in reading.rows(file, PASSAGE):
-            if passage := PASSAGE.match(line):
-                with reading:
-                    _add_passage(abstracts, place, *passage.groups())
-            elif line.startswith("#"):
-                reading.notes["comment lines skipped"] += 1
-            else:
-                annotations.append((place, [cell.strip() for cell in line.rstrip().split("\t")]))
+        else:
+            yield file
+
+
+def _read_lines(lines: Iterable[Line], reading: Reading) -> Split:
+    abstracts = Abstracts()
+    annotations = []
+    for place, line in lines:
+        if passage := PASSAGE.match(line):
+            with reading:
+                _add_passage(abstracts, place, *passage.groups())
+        elif line.startswith("#"):
+            reading.notes["comment lines skipped"] += 1
+        else:
+            annotations.append((place, [cell.strip() for cell in line.rstrip().split("\t")]))
 
     gold = []
     for place, cells in annotations:
@@ -48,7 +69,7 @@ def read_pubtator(files: list[SourceFile], reading: Reading) -> Split:
 
 
 def _has_title(file: SourceFile) -> bool:
-    return bool(re.match(rb"\s*[^|\t\n]+\|t\|", file.content(), re.I))
+    return bool(re.match(rb"\s*[^|\t\n]+\|t\|", file.head(), re.I))
 
 
 def _is_relation(cells: list[str], abstracts: Abstracts) -> bool:

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import product
+from itertools import chain, islice, product
+from typing import NamedTuple
 
-from biorebench.corpus.files import SourceFile
+from biorebench.corpus.files import Line, SourceFile
 from biorebench.corpus.limits import MOST_PROBLEMS, PastLimitError
-from biorebench.corpus.model import Document, Level, Mention, Relation, arguments_of
+from biorebench.corpus.model import Document, Level, Mention, Relation, Split, arguments_of
 from biorebench.errors import UserError
 
 NO_CONCEPT = {"", "-", "-1", "None"}
@@ -36,6 +37,8 @@ class Reading:
     problems: list[str] = field(default_factory=list)
     # Each document's ids as its file has them, from which the separator can be told.
     given_ids: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    with_gold: bool = True  # without it, a faulty relation is no problem
+    expected: int | None = None  # the number of parts, where a reader knows it before the first
 
     def __enter__(self) -> None:
         pass
@@ -70,27 +73,53 @@ class Reading:
             self.notes["relations of a mention with several ids, taken to hold for each"] += 1
         return [Relation(document, *pair, label) for pair in pairs]
 
-    def rows(
-        self, file: SourceFile, first: re.Pattern[str] | None = None
-    ) -> Iterator[tuple[str, str]]:
-        """Its lines, without a header row, and without a title above that or above the `first`."""
-        lines: list[tuple[str, str]] = []
-        with self:
-            lines = list(file.lines())
-        for number, (_, line) in enumerate(lines[:_LINES_ABOVE]):
+    def rows(self, lines: Iterable[Line], first: re.Pattern[str] | None = None) -> Iterator[Line]:
+        """Without a header row, and without a title above that or above the `first`."""
+        rest = iter(lines)
+        above = list(islice(rest, _LINES_ABOVE))
+        for number, (_, line) in enumerate(above):
             is_first = bool(first and first.match(line))
             if is_first or _HEADER.match(line):
                 skipped = number + (not is_first)
                 self.notes["header and title rows skipped"] += skipped
-                return iter(lines[skipped:])
+                return chain(above[skipped:], rest)
             if "\t" in line.strip() or line.startswith("#"):
                 break
-        return iter(lines)
+        return chain(above, rest)
+
+    def all_lines(self, file: SourceFile) -> list[Line]:
+        """None of a file that cannot be read to its end."""
+        with self:
+            return list(file.lines())
+        return []
 
 
-def add_once(documents: dict[str, Document], place: str, document: Document) -> None:
-    if documents.setdefault(document.id, document) is not document:
-        raise UserError(f"{place}: the document {document.id} occurs twice. Remove one copy.")
+class Part(NamedTuple):
+    """What the files hold of one document. It is read before the next is taken."""
+
+    place: str
+    name: str
+    read: Callable[[Reading], Split]
+
+
+Parts = Callable[[list[SourceFile], Reading], Iterator[Part]]
+
+
+def occurs_twice(place: str, document: str) -> UserError:
+    return UserError(f"{place}: the document {document} occurs twice. Remove one copy.")
+
+
+def gathered(parts: Parts, files: list[SourceFile], reading: Reading) -> Split:
+    documents: dict[str, Document] = {}
+    gold: list[Relation] = []
+    for part in parts(files, reading):
+        with reading:
+            split = part.read(reading)
+            for document in split.documents:
+                if documents.setdefault(document.id, document) is not document:
+                    raise occurs_twice(part.place, document.id)
+            gold += split.gold
+    return Split(list(documents.values()), gold)
 
 
 def named(files: list[SourceFile], *suffixes: str) -> list[SourceFile]:

@@ -1,15 +1,16 @@
 """The XML of DDI and CPI: sentences that hold their entities and list their pairs."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from biorebench.corpus.files import SourceFile
 from biorebench.corpus.limits import require_document_size
 from biorebench.corpus.model import Document, Mention, Relation, Split
-from biorebench.corpus.readers.markup import Element, parse_xml
+from biorebench.corpus.readers.markup import Element, xml_documents
 from biorebench.corpus.readers.offsets import Marked
-from biorebench.corpus.readers.reading import Reading, add_once, named
+from biorebench.corpus.readers.reading import Part, Reading, named
 from biorebench.corpus.sentences import trimmed
 from biorebench.errors import UserError
 
@@ -20,21 +21,17 @@ class Dialect:
     verdict: str  # the attribute that says whether a pair is related
     label: Callable[[Element], str]
 
-    def read(self, files: list[SourceFile], reading: Reading) -> Split:
-        documents: dict[str, Document] = {}
-        gold: list[Relation] = []
-        for file in named(files, ".xml"):
+    def parts(self, files: list[SourceFile], reading: Reading) -> Iterator[Part]:
+        files = named(files, ".xml")
+        # New text lists no pairs, and then all of the allowed types are asked about.
+        lists_pairs = reading.with_gold or any(b"<pair" in file.head() for file in files)
+        for file in files:
             with reading:
-                for element in parse_xml(file).iter("document"):
-                    with reading:
-                        document, relations = self._document(file.name, element, reading)
-                        add_once(documents, _place(file.name, element), document)
-                        gold += relations
-        return Split(list(documents.values()), gold)
+                for element in xml_documents(file):
+                    read = partial(self._document, file.name, element, lists_pairs)
+                    yield Part(_place(file.name, element), element.get("id", ""), read)
 
-    def _document(
-        self, file: str, element: Element, reading: Reading
-    ) -> tuple[Document, list[Relation]]:
+    def _document(self, file: str, element: Element, lists_pairs: bool, reading: Reading) -> Split:
         document, text, sentences = _attribute(file, element, "id"), "", []
         mentions: dict[str, Mention] = {}
         for sentence in element.iter("sentence"):
@@ -43,10 +40,8 @@ class Dialect:
             require_document_size(_place(file, sentence), *sizes)
             for entity in entities:
                 with reading:
-                    found = self._marked(file, entity).mention(words, reading)
-                    mention = replace(
-                        found, start=found.start + len(text), end=found.end + len(text)
-                    )
+                    own = self._marked(file, entity).mention(words, reading)
+                    mention = replace(own, start=own.start + len(text), end=own.end + len(text))
                     if mentions.setdefault(mention.id, mention) is not mention:
                         raise UserError(
                             f"{_place(file, entity)}: occurs twice. Give each its own id."
@@ -65,12 +60,11 @@ class Dialect:
                         "Add the entity, or correct the pair."
                     )
                 pairs.append((head, tail))
-                if self._is_related(file, pair):
+                if reading.with_gold and self._is_related(file, pair):
                     gold.append(Relation(document, head, tail, self.label(pair)))
-        listed, pmid = tuple(dict.fromkeys(pairs)), element.get("origId")
-        return Document(
-            document, text, tuple(sentences), tuple(mentions.values()), listed, pmid
-        ), gold
+        listed, pmid = tuple(dict.fromkeys(pairs)) if lists_pairs else None, element.get("origId")
+        found = tuple(mentions.values())
+        return Split([Document(document, text, tuple(sentences), found, listed, pmid)], gold)
 
     def _is_related(self, file: str, pair: Element) -> bool:
         verdict = _attribute(file, pair, self.verdict).strip().lower()

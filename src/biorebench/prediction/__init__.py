@@ -1,0 +1,1 @@
+"""Exported models, and their predictions on new documents."""

@@ -1,0 +1,176 @@
+"""From what a user names to documents as the model's corpus had them, one at a time."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cache
+from itertools import chain
+from pathlib import Path
+
+from biorebench.corpus.files import SourceFile, on_disk
+from biorebench.corpus.limits import MOST_PROBLEMS, PastLimitError
+from biorebench.corpus.model import Document, Split, id_key
+from biorebench.corpus.readers.formats import FORMATS
+from biorebench.corpus.readers.reading import Part, Reading, occurs_twice
+from biorebench.corpus.spelling import Spellings, concepts_as_mention_ids, respelled
+from biorebench.corpus.survey import files_of_one_format, format_of, places_at
+from biorebench.errors import UserError, suggestion
+from biorebench.linking.kinds import kind_of
+from biorebench.prediction import pmids
+from biorebench.prediction.folder import Manifest
+from biorebench.prediction.tally import Tally, Unused
+from biorebench.sources import pubtator
+
+# A file, a folder, an archive or a PubMed id.
+Input = str | int | os.PathLike[str]
+
+
+class Inputs:
+    """What cannot be used is left in the tally, and the reading goes on."""
+
+    def __init__(
+        self,
+        given: Iterable[Input],
+        manifest: Manifest,
+        tally: Tally,
+        types: Mapping[str, str] | None = None,
+        pubtator_url: str = pubtator.URL,
+    ) -> None:
+        self._manifest, self._tally, self._url = manifest, tally, pubtator_url
+        self._type_of = cache(_TypeNames(manifest, types or {}))
+        self._pmids: list[str] = []
+        self._lists: list[SourceFile] = []
+        self.format, self._files = self._of_one_format(self._sorted(given))
+        self._reading = self._new_reading(self.format)
+
+    @property
+    def expected(self) -> int | None:
+        """The number of documents, if it is known once the first has been read."""
+        has_pmids = self._pmids or self._lists
+        return None if has_pmids else self._reading.expected
+
+    def reads(self, path: Path) -> bool:
+        return path.exists() and any(
+            (holder := on_disk(Path(file.name))) and holder.samefile(path)
+            for file in (*self._files, *self._lists)
+        )
+
+    def _sorted(self, given: Iterable[Input]) -> list[SourceFile]:
+        """Keeps the PubMed ids apart, and returns the other files."""
+        files: dict[str, SourceFile] = {}
+        for each in given:
+            name = os.fspath(each) if isinstance(each, os.PathLike) else str(each)
+            ids = pmids.pmids_in(name)
+            if ids and len(ids) == 1 and not isinstance(each, int) and Path(name).exists():
+                ids = None  # a folder such as 2026
+            self._pmids += ids or ()
+            for file in chain.from_iterable(() if ids else places_at(Path(name)).values()):
+                files[file.name] = replace(file, is_streamed=True)
+        return list(files.values())
+
+    def _of_one_format(self, files: list[SourceFile]) -> tuple[str, list[SourceFile]]:
+        name, kept = files_of_one_format(files)
+        if name == "pubtator" and "pubtator" not in map(format_of, kept):
+            kept = []
+        names = {file.name for file in kept}
+        others = [file for file in files if file.name not in names]
+        self._lists = [file for file in others if not kept and pmids.is_list(file)]
+        if others and not (kept or self._lists):
+            raise UserError(
+                f"{others[0].name}: neither a list of PubMed ids, nor a format with mentions such "
+                "as PubTator, BioC or brat. A model relates mentions, and does not find them. Text "
+                "files are read as UTF-8."
+            )
+        like = f"not {name if kept else 'a list of PubMed ids'} like the other files."
+        strays = (file for file in others if file not in self._lists)
+        self._tally.unused += [Unused("", f"{file.name}: {like}") for file in strays]
+        return name, kept
+
+    def _new_reading(self, format: str) -> Reading:
+        corpus = self._manifest.corpus
+        separators = (format == corpus.format and corpus.id_separator) or FORMATS[format].separators
+        return Reading(self._manifest.task.level, separators, self._tally.notes, with_gold=False)
+
+    def pmids(self) -> Iterator[str]:
+        seen: set[str] = set()
+        for pmid in chain(self._pmids, *(pmids.listed(file, self._tally) for file in self._lists)):
+            self._tally.notes["repeated PubMed ids asked about once"] += pmid in seen
+            if pmid not in seen:
+                seen.add(pmid)
+                yield pmid
+
+    def __iter__(self) -> Iterator[Document]:
+        return chain(self.of_files(), self.of_pmids())
+
+    def of_pmids(self) -> Iterator[Document]:
+        return self._documents(pmids.abstracts(self.pmids(), self._url, self._tally), "bioc")
+
+    def of_files(self) -> Iterator[Document]:
+        if self._files:
+            yield from self._documents(
+                FORMATS[self.format].parts(self._files, self._reading), self.format
+            )
+
+    def _documents(self, parts: Iterator[Part], format: str) -> Iterator[Document]:
+        seen: set[str] = set()
+        faulty_in_a_row = 0
+        for part in parts:
+            self._take_problems()
+            reading, split = self._new_reading(format), Split([], [])
+            try:
+                split = part.read(reading)
+            except UserError as error:
+                reading.problems.append(str(error))
+            if split.documents and part.name in seen:
+                reading.problems.append(str(occurs_twice(part.place, part.name)))
+            if reading.problems:
+                # Without a faulty mention, the model would be asked about another document.
+                self._tally.unused.append(Unused(part.name, reading.problems[0]))
+                if (faulty_in_a_row := faulty_in_a_row + 1) >= MOST_PROBLEMS:
+                    raise PastLimitError(
+                        f"{reading.problems[0]}\nThe reading stopped after {MOST_PROBLEMS:,} "
+                        "faulty documents in a row."
+                    )
+            elif split.documents:
+                seen.add(part.name)
+                faulty_in_a_row = 0
+                yield self._as_trained(split.documents[0], format)
+        self._take_problems()
+
+    def _take_problems(self) -> None:
+        """Those that lie outside any document, such as XML that breaks off."""
+        self._tally.unused += [Unused("", problem) for problem in self._reading.problems]
+        self._reading.problems.clear()
+
+    def _as_trained(self, document: Document, format: str) -> Document:
+        document = respelled(document, self._type_of, Spellings(key=id_key))
+        if self._manifest.task.level == "mention" and not FORMATS[format].names_mentions:
+            (document,) = concepts_as_mention_ids(Split([document], []), "").documents
+        return document
+
+
+class _TypeNames:
+    """A type is the corpus's of that name or, failing that, its most frequent of the same kind."""
+
+    def __init__(self, manifest: Manifest, renamed: Mapping[str, str]) -> None:
+        corpus = manifest.corpus
+        self._kinds, own = corpus.kinds, {name.casefold(): name for name in corpus.types}
+        for name in renamed.values():
+            if name.casefold() not in own:
+                raise UserError(
+                    f"The model knows no type '{name}'. {suggestion(name, corpus.types)}"
+                )
+        self._names = own | {
+            old.casefold(): own.get(new.casefold(), new)
+            for old, new in [*corpus.renamed_types.items(), *renamed.items()]
+        }
+        arguments = {name for pair in manifest.task.pairs for name in pair}
+        self._by_kind = {
+            kind_of(name, corpus.kinds): name
+            for name in reversed(corpus.types)
+            if name in arguments
+        }
+
+    def __call__(self, given: str) -> str:
+        kind = kind_of(given, self._kinds)
+        return self._names.get(given.casefold()) or (kind and self._by_kind.get(kind)) or given
