@@ -107,7 +107,7 @@ rule tables:
 
 rule predictions:
     input:
-        prediction_files,
+        lambda _: list(prediction_files()),
 
 
 rule all:

@@ -18,17 +18,21 @@ def after(failures, service):
 
 def pubtator3(abstracts):
     """`abstracts` gives each PMID's annotations as (start, text, type, identifier)."""
+    return pubtator3_of(
+        {"id": pmid, "passages": [_passage([]), _passage(its)]} for pmid, its in abstracts.items()
+    )
+
+
+def pubtator3_of(documents):
+    """Of whole BioC documents."""
+    known = {each["id"]: {**each, "pmid": int(each["id"])} for each in documents}
 
     def answer(path, _):
         address = urlsplit(path)
         pmids = parse_qs(address.query)["pmids"][0].split(",")
         if address.path != "/publications/export/biocjson" or len(pmids) > 100:
             return _json({"detail": "Bad request"}, 400)
-        documents = [
-            {"id": pmid, "pmid": int(pmid), "passages": [_passage([]), _passage(abstracts[pmid])]}
-            for pmid in pmids
-            if pmid in abstracts
-        ]
+        documents = [known[pmid] for pmid in pmids if pmid in known]
         if not documents:
             return _json({"detail": "Could not retrieve publications"}, 400)
         return _json({"PubTator3": documents})

@@ -95,3 +95,18 @@ def cluster(folder):
     finally:
         holder.kill()
         holder.wait()
+
+
+# Without accounting, the plugin's usual `sacct` never sees a job end.
+POLLING = [
+    *("--slurm-status-command", "squeue"),
+    *("--slurm-init-seconds-before-status-checks", "1"),
+    *("--seconds-between-status-checks", "1"),
+]
+
+
+def submitted(login, rule):
+    """The rule's jobs, each as the fields that SLURM shows."""
+    shown = subprocess.check_output([*login, "scontrol", "show", "job", "--oneliner"], text=True)
+    jobs = [dict(each.partition("=")[::2] for each in line.split()) for line in shown.splitlines()]
+    return [job for job in jobs if job.get("Comment", "").startswith(f"rule_{rule}")]

@@ -3,21 +3,7 @@ import subprocess
 
 from project import small_study
 
-from slurm import cluster, wait_for
-
-# Without accounting, the plugin's usual `sacct` never sees a job end.
-POLLING = [
-    *("--slurm-status-command", "squeue"),
-    *("--slurm-init-seconds-before-status-checks", "1"),
-    *("--seconds-between-status-checks", "1"),
-]
-
-
-def submitted(login, rule):
-    """The rule's jobs, each as the fields that SLURM shows."""
-    shown = subprocess.check_output([*login, "scontrol", "show", "job", "--oneliner"], text=True)
-    jobs = [dict(each.partition("=")[::2] for each in line.split()) for line in shown.splitlines()]
-    return [job for job in jobs if job.get("Comment", "").startswith(f"rule_{rule}")]
+from slurm import POLLING, cluster, submitted, wait_for
 
 
 def test_a_cancelled_training_resumes_and_equals_a_local_one(tmp_path, tiny_bert):

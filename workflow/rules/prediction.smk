@@ -1,5 +1,7 @@
 # Takes an exported model and new documents. Makes their predictions, a job a shard.
 
+from functools import cache
+
 from biorebench.prediction.formats import SUFFIXES
 from biorebench.study.layout import PREDICTIONS, SHARDS
 from biorebench.study.predictions import prediction_edition, prediction_job
@@ -19,13 +21,19 @@ localrules:
     join_shards,
 
 
-def prediction_files(_):
+@cache
+def current(prediction):
+    with reporting():
+        return {"prediction": prediction, "edition": prediction_edition(PLAN.config, prediction)}
+
+
+def prediction_files():
     if not PLAN.config.predictions:
         sys.exit("Error: the config has no `predictions`. See docs/prediction.md.")
-    return [
-        RESULTS / f"{PREDICTIONS.format(prediction=name)}{SUFFIXES[entry.format][0]}"
-        for name, entry in PLAN.config.predictions.items()
-    ]
+    for name, entry in PLAN.config.predictions.items():
+        yield RESULTS / f"{PREDICTIONS.format(prediction=name)}{SUFFIXES[entry.format][0]}"
+        # Named too, since Snakemake would not miss a new edition that only an existing file needs.
+        yield from collect(rules.divide_input.output.tally, **current(name))
 
 
 def job_of(wildcards):
@@ -39,9 +47,7 @@ def shard_documents(wildcards):
 
 
 def predicted_shards(wildcards):
-    with reporting():
-        edition = prediction_edition(PLAN.config, wildcards.prediction)
-    names = {"prediction": wildcards.prediction, "edition": edition}
+    names = current(wildcards.prediction)
     divided = checkpoints.divide_input.get(**names).output
     shards = sorted(Path(divided.shards).glob("[0-9]*"))
     all_shards = {**names, "shard": [each.stem for each in shards]}

@@ -86,6 +86,7 @@ def write_model(export: Export, folder: ModelFolder) -> Manifest:
         linking=list(_write_routes(export, folder)),
         knowledge=knowledge,
         origin=export.origin,
+        sizes=folder.sizes(),
     )
     write_json(folder.manifest, manifest.model_dump(mode="json"))
     return manifest

@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field, ValidationError
+from pydantic import AfterValidator, Field, ValidationError
 
 from biorebench.corpus.model import Task
 from biorebench.errors import UserError
+from biorebench.instances.methods import METHODS
 from biorebench.instances.settings import InstanceSettings
 from biorebench.knowledge.settings import Fingerprint
+from biorebench.storage.digests import visible_files
 from biorebench.storage.files import read_json
 from biorebench.training.settings import Precision
-from biorebench.validation import Section
+from biorebench.validation import Section, require_known
 
 # Raise it with any change of the folder, or of how a document is shown to a model. Folders of
 # earlier versions must go on giving their predictions.
@@ -56,9 +58,14 @@ class Augmentation(Section):
         return self.content == "smiles" and self.fingerprint is None
 
 
+def _known_method(name: str) -> str:
+    require_known("method", name, METHODS)
+    return name
+
+
 class Manifest(Section):
     format_version: int = FORMAT_VERSION
-    method: str
+    method: Annotated[str, AfterValidator(_known_method)]
     task: Task
     threshold: float | None = Field(ge=0, le=1)
     precision: Precision
@@ -67,6 +74,7 @@ class Manifest(Section):
     linking: list[Route]
     knowledge: list[Augmentation]
     origin: dict[str, Any]  # for the reader alone
+    sizes: dict[str, int]  # of the other files, which shows a copy that broke off
 
 
 @dataclass(frozen=True)
@@ -105,6 +113,15 @@ class ModelFolder:
     def scale(self, augmentation: int) -> Path:
         return self.path / f"knowledge/{augmentation}/scale.safetensors"
 
+    def sizes(self) -> dict[str, int]:
+        return {name: path.stat().st_size for name, path in visible_files(self.path).items()}
+
+    def _whole(self, manifest: Manifest) -> Manifest:
+        for name, size in manifest.sizes.items():
+            if not (path := self.path / name).is_file() or path.stat().st_size < size:
+                raise UserError(f"{path} is missing or cut short. Copy or export the model again.")
+        return manifest
+
     def read(self) -> Manifest:
         if not self.manifest.is_file():
             raise UserError(
@@ -115,7 +132,7 @@ class ModelFolder:
             content = read_json(self.manifest)
             if content["format_version"] > FORMAT_VERSION:
                 raise UserError(f"{self.path}: written by a later biorebench. Upgrade to use it.")
-            return Manifest.model_validate(content)
+            return self._whole(Manifest.model_validate(content))
         except ValidationError as error:
             first = error.errors()[0]
             cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"

@@ -14,13 +14,11 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-import polars as pl
-from safetensors import SafetensorError
 from safetensors.torch import load_file
 
 from biorebench.corpus.limits import PastLimitError
 from biorebench.corpus.model import Document
-from biorebench.errors import UserError, first_line
+from biorebench.errors import UserError
 from biorebench.instances.build import build_instances
 from biorebench.instances.descriptions import describer
 from biorebench.instances.methods import METHODS
@@ -62,15 +60,14 @@ class Model:
         accelerator = (
             make_accelerator(precision) if precision else accelerator_like(manifest.precision)
         )
-        with self._reading_folder():
-            self._knowledge = Knowledge(self._folder, manifest, accelerator)
-            encoder = load_encoder(str(weights_beside(self._folder.encoder)))
-            self._vocabulary = vocabulary_beside(self._folder.encoder)
-            classifier = classifier_for(
-                manifest.method, encoder, manifest.task, self._knowledge.branches()
-            )
-            stock = {name: each for name, each in classifier.state_dict().items() if STOCK in name}
-            classifier.load_state_dict(stock | load_file(self._folder.head))
+        self._knowledge = Knowledge(self._folder, manifest, accelerator)
+        encoder = load_encoder(str(weights_beside(self._folder.encoder)))
+        self._vocabulary = vocabulary_beside(self._folder.encoder)
+        classifier = classifier_for(
+            manifest.method, encoder, manifest.task, self._knowledge.branches()
+        )
+        stock = {name: each for name, each in classifier.state_dict().items() if STOCK in name}
+        classifier.load_state_dict(stock | load_file(self._folder.head))
         self.predictor = Predictor(classifier, accelerator)
 
     def predict(
@@ -128,8 +125,7 @@ class Model:
         self, documents: list[Document], tally: Tally, advance: Callable[[int], None]
     ) -> Iterator[Prediction]:
         manifest, task = self.manifest, self.manifest.task
-        with self._reading_folder():
-            descriptions, tables = self._knowledge.about(documents, tally)
+        descriptions, tables = self._knowledge.about(documents, tally)
         describe = describer(descriptions, SPLIT, self._vocabulary) if descriptions else None
         built = build_instances(
             documents, task, manifest.method, self._vocabulary, manifest.instances, describe
@@ -156,15 +152,6 @@ class Model:
             )
             tally.add(document, task, bool(its), len(relations))
             yield Prediction(document, relations)
-
-    @contextmanager
-    def _reading_folder(self) -> Iterator[None]:
-        try:
-            yield
-        except (FileNotFoundError, SafetensorError, pl.exceptions.ComputeError) as error:
-            raise UserError(
-                f"{self._folder.path} is not whole ({first_line(error)}). Copy or export it again."
-            ) from None
 
 
 @contextmanager

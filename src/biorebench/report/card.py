@@ -12,7 +12,7 @@ from biorebench.report.answers import BASELINE_TITLES
 from biorebench.report.findings import Finding, Findings
 from biorebench.report.manuscript.formats import markdown_text
 from biorebench.report.results import Result
-from biorebench.report.summary import counted, listed
+from biorebench.report.summary import listed
 from biorebench.scoring.counts import score
 from biorebench.storage.runs import RunFolder
 from biorebench.study.augmentations import LEAKS
@@ -112,12 +112,12 @@ def _scores(origin: dict[str, Any]) -> Iterator[str]:
     baselines = listed(
         f"{f1:.1f} for {BASELINE_TITLES[name]}" for name, f1 in origin["baselines"].items()
     )
-    yield (
-        ("It is the study's best on validation. " if origin["is_best"] else "")
-        + f"**The figure to cite is the mean of its setting's {counted(cell['runs'], 'seed')}: "
-        f"{cell['f1']:.1f}** (95% interval {cell['f1_low']:.1f} to {cell['f1_high']:.1f}). "
-        f"Without the text: {baselines}."
-    )
+    interval = f"95% interval {cell['f1_low']:.1f} to {cell['f1_high']:.1f}"
+    spread = f"**Cite the mean F1 of {cell['runs']} seeds: {cell['f1']:.1f}** ({interval})."
+    if cell["runs"] == 1:
+        spread = f"Only one seed was trained, so its {interval} allows for the documents alone."
+    best = "It is the study's best on validation. " * origin["is_best"]
+    yield f"{best}{spread} Without the text: {baselines}."
     if origin["is_repeated"]:
         yield "The run kept no weights, so it was trained once more. The table is of these weights."
 

@@ -45,6 +45,8 @@ def xml_documents(file: SourceFile) -> Iterator[Element]:
         except etree.XMLSyntaxError as error:
             fault = error
         for _, element in parser.read_events():
+            if fault and element.getnext() is None:
+                break  # lxml also ends the element that the fault has left open
             while element.getprevious() is not None and element.getparent() is not None:
                 del element.getparent()[0]
             yield element
