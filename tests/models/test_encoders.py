@@ -33,6 +33,9 @@ def assert_same_as_stock(model, batch):
     classifier = RelationClassifier(model, labels=3).to(model.device).eval()
     ours, stock = map(classifier.head, (classifier.encoder(batch), stock_states(model, batch)))
     torch.testing.assert_close(ours, stock, atol=2e-5, rtol=1e-4)
+    with torch.no_grad():  # prediction has a path of its own
+        predicted = classifier.head(classifier.encoder(batch))
+    torch.testing.assert_close(predicted, stock, atol=2e-5, rtol=1e-4)
     expected = gradients(classifier, stock)
     assert len(expected) > 40
     torch.testing.assert_close(gradients(classifier, ours), expected, atol=2e-5, rtol=1e-3)

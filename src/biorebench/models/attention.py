@@ -128,3 +128,28 @@ def in_blocks(
 
     widths = [int(batch.wanted_counts[block].max()) for block in blocks]
     return of(grid), of(Grid(batch.wanted_counts, blocks, widths, len(batch.wanted), heads, device))
+
+
+def one_by_one(batch: Batch, heads: int) -> tuple[Attention, Attention]:
+    """The same for a CPU that only predicts, in fp32: there a new shape costs no kernel.
+
+    A sequence's rows serve as they lie, with no copy or mask, and its scores stay in the cache.
+    """
+
+    def by_sequence(rows: Tensor, counts: Indices) -> tuple[Tensor, ...]:
+        by_head = rows[: counts.sum()].view(-1, heads, rows.shape[1] // heads).transpose(0, 1)
+        return by_head.split(counts.tolist(), dim=1)
+
+    def of(counts: Indices) -> Attention:
+        def attention(query: Tensor, key: Tensor, value: Tensor, _: float) -> Tensor:
+            mixed = query * (query.shape[1] // heads) ** -0.5
+            keys, values = (by_sequence(each, batch.lengths) for each in (key, value))
+            for own, its_keys, its_values in zip(
+                by_sequence(mixed, counts), keys, values, strict=True
+            ):
+                own.copy_(torch.bmm(torch.bmm(own, its_keys.mT).softmax(-1), its_values))
+            return mixed
+
+        return attention
+
+    return of(batch.lengths), of(batch.wanted_counts)

@@ -6,10 +6,11 @@ from typing import Any, cast
 import numpy as np
 import torch
 from torch import Tensor, nn
+from transformers.activations import GELUActivation
 
 from biorebench.instances.ragged import Indices
 from biorebench.models import flash
-from biorebench.models.attention import Attention, in_blocks
+from biorebench.models.attention import Attention, in_blocks, one_by_one
 from biorebench.models.batch import Batch, on_device
 from biorebench.models.dropout import add_dropped, dropout
 from biorebench.models.replay import Replayer
@@ -34,6 +35,12 @@ class _Layer:
     narrow: nn.Linear
     narrow_rate: float
     narrow_norm: nn.LayerNorm
+
+    def activated(self, wide: Tensor) -> Tensor:
+        """In place if no gradient needs the input: it is a pass's largest tensor."""
+        if isinstance(self.activation, GELUActivation) and not wide.requires_grad:
+            return cast(Tensor, torch.ops.aten.gelu_(wide))
+        return cast(Tensor, self.activation(wide))
 
     def weights(self) -> list[nn.Parameter]:
         modules = (each for each in vars(self).values() if isinstance(each, nn.Module))
@@ -127,6 +134,10 @@ class PackedEncoder(nn.Module):
         of_wanted: Attention
         if has_flash := flash.has_flash(device, dtype, states.shape[1] // heads):
             of_all, of_wanted = flash.in_rows(batch, len(states), heads, device)
+        elif (device.type, dtype) == ("cpu", torch.float32) and not (
+            self.training or states.requires_grad
+        ):
+            of_all, of_wanted = one_by_one(batch, heads)
         else:
             of_all, of_wanted = in_blocks(batch, len(states), heads, device, dtype)
         if has_flash and self.replayer and self.training and states.requires_grad:
@@ -172,7 +183,7 @@ class PackedEncoder(nn.Module):
         mixed = attention(layer.query(askers), layer.key(sources), layer.value(sources), rate)
         update = layer.mix(mixed)
         states = layer.mix_norm(add_dropped(states, update, self._rate(layer.mix_rate)))
-        update = layer.narrow(layer.activation(layer.widen(states)))
+        update = layer.narrow(layer.activated(layer.widen(states)))
         states = add_dropped(states, update, self._rate(layer.narrow_rate))
         return cast(Tensor, layer.narrow_norm(states))
 

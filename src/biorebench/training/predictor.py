@@ -18,6 +18,8 @@ from biorebench.models.replay import Replayer
 
 # Tokens in one pass. A CPU is no faster past this, and cannot recover from running out of memory.
 _CPU_TOKENS = 3072
+# Without a backward pass, more would go back to the system after each layer, and cost page faults.
+_CPU_PREDICTED_TOKENS = 2048
 _GPU_TOKENS = 32768
 
 Result = TypeVar("Result")
@@ -38,7 +40,10 @@ class Predictor:
         self, instances: Instances, knowledge: Tensor | None
     ) -> Iterator[tuple[int, Indices, Tensor]]:
         """For each pass: how many instances it holds, their questions, and those logits."""
-        for part in split_by_tokens(np.arange(len(instances)), instances.lengths, self.token_limit):
+        limit = self.token_limit
+        if self._on_cpu and not torch.is_grad_enabled():
+            limit = min(limit, _CPU_PREDICTED_TOKENS)
+        for part in split_by_tokens(np.arange(len(instances)), instances.lengths, limit):
             questions, known = instances.questions_of(part), knowledge
             if known is not None:
                 known = known.index_select(0, on_device(questions, known.device))
