@@ -61,6 +61,7 @@ def arguments(tmp_path):
         pytest.param(CLEAN.replace("\t", "; ") + ";;;\n", id="semicolons and an empty row"),
         pytest.param(CLEAN.replace("\t", "   "), id="spaces"),
         pytest.param(CLEAN.replace("C1", '"C1"'), id="quotes"),
+        pytest.param(CLEAN.replace("1\t", "1.0\t"), id="ids as a data frame's numbers"),
         pytest.param(CLEAN.upper(), id="upper case"),
         pytest.param(CLEAN.lower(), id="lower case"),
         pytest.param("My predictions\n\n" + CLEAN, id="title"),

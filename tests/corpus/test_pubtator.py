@@ -164,3 +164,12 @@ def test_documents_survive_parquet(tmp_path):
     documents = load_texts(tmp_path, CLEAN + pubtator("3", "Nothing.")).splits["train"].documents
     write_documents(tmp_path / "a[1].parquet", documents)
     assert read_documents(tmp_path / "a[1].parquet") == documents
+
+
+def test_unicode_forms_of_a_mentions_text_and_type_are_one(tmp_path):
+    text = "1|t|Caf\u00e9 tea\n1\t0\t4\tCafe\u0301\tTh\u00e9\ta\n1\t5\t8\ttea\tThe\u0301\tb\n"
+    (document,) = load_texts(tmp_path, text).splits["train"].documents
+    assert [(each.start, each.end, each.type) for each in document.mentions] == [
+        (0, 4, "Th\u00e9"),
+        (5, 8, "Th\u00e9"),
+    ]

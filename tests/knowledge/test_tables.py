@@ -115,6 +115,7 @@ def test_parquet_holds_one_list_column_or_many_number_columns(read, columns):
         ("v.txt", "vectors", "a 1 2\nb 1 x\n", "v.txt, line 2: expected an id, then numbers"),
         ("v.txt", "vectors", "a 1 x\nb 1 2\n", "v.txt, line 1: expected an id, then numbers"),
         ("v.csv", "vectors", "id,x,y\na,n/a,1\nb,1,2\n", "v.csv, line 2: expected an id, then"),
+        ("v.csv", "vectors", "id,x,y\na,(1),2\nb,1,2\n", "v.csv, line 2: expected an id, then"),
         ("v.csv", "vectors", "a,,1\nb,1,2\n", "v.csv, line 1: expected an id, then"),
         ("v.csv", "vectors", "x,id\n1,a\n", "v.csv, line 2: no vectors. Each line needs an id"),
         ("v.txt", "vectors", "a 1 2\nb 1 nan\n", "v.txt, line 2: the vector of b has a missing"),

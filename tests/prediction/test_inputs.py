@@ -219,6 +219,8 @@ def test_reading_ten_times_the_documents_holds_little_more_than_their_ids(tmp_pa
     [
         "101\n102\n103",
         "\ufeffPMID\r\n101\r\n\r\n102\r\n103\r\n101",
+        'Title,Year,PMID\n"A, b",2020,101\n,,\nC,2021,102\nD,2022,103',
+        ",pmid\n0,101\n1,102\n2,103",
         "My list\npmid\n101, 102;103",
         '"101.0",\n"102.0",\n103',
         "PMID: 101\npmid:102\nhttps://pubmed.ncbi.nlm.nih.gov/103/",
@@ -261,3 +263,11 @@ def test_wherever_xml_is_cut_or_broken_no_part_of_a_document_passes_for_the_whol
         for text in (whole[:place], f"{whole[:place]}<&{whole[place:]}"):
             documents, tally = read(saved(tmp_path / "cut", text))
             assert (documents, len(tally.unused)) == (split.documents[: len(documents)], 1)
+
+
+def test_a_mistyped_first_id_does_not_pass_for_a_header(tmp_path):
+    tally = Tally()
+    inputs = Inputs(
+        [saved(tmp_path / "a.csv", "PMID\nn/a\n102")], ModelFolder(MARKERS).read(), tally
+    )
+    assert (list(inputs.pmids()), len(tally.unused)) == (["102"], 1)

@@ -1,5 +1,6 @@
 """One spelling for each type, label and id, however the files write them."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -10,10 +11,15 @@ from biorebench.corpus.model import Document, Mention, Relation, Split, id_key
 from biorebench.errors import UserError
 
 
+def name_key(name: str) -> str:
+    """Equal for the letter cases and Unicode forms of a type or label."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
 class Spellings:
     """The first spelling met stands for all that have its key."""
 
-    def __init__(self, first: Iterable[str] = (), key: Callable[[str], str] = str.casefold) -> None:
+    def __init__(self, first: Iterable[str] = (), key: Callable[[str], str] = name_key) -> None:
         self._key = key
         self._by_key: dict[str, str] = {}
         for spelling in first:
@@ -40,14 +46,14 @@ def respelled(document: Document, type_of: Callable[[str], str], ids: Spellings)
 
 def respell(splits: dict[str, Split], entry: CorpusEntry) -> dict[str, Split]:
     """The config's spelling wins, then that of the training split, which comes first."""
-    renamed = {old.casefold(): new for old, new in entry.types.items()}
+    renamed = {name_key(old): new for old, new in entry.types.items()}
     types = Spellings([*(kind for pair in entry.pairs for kind in pair), *entry.types.values()])
-    merged = {old.casefold(): new for old, new in entry.labels.items()}
+    merged = {name_key(old): new for old, new in entry.labels.items()}
     labels = Spellings([*entry.relations, *entry.labels.values()])
 
     @cache
     def type_of(given: str) -> str:
-        return types(renamed.get(given.casefold(), given))
+        return types(renamed.get(name_key(given), given))
 
     result = {}
     for name, split in splits.items():
@@ -58,7 +64,7 @@ def respell(splits: dict[str, Split], entry: CorpusEntry) -> dict[str, Split]:
                 document,
                 ids[document](head),
                 ids[document](tail),
-                labels(merged.get(label.casefold(), label)),
+                labels(merged.get(name_key(label), label)),
             )
             for document, head, tail, label in split.gold
         ]

@@ -138,7 +138,7 @@ def _from_text(file: SourceFile, source: Source) -> pl.DataFrame:
     for place, cells in above:
         # A first row with a bad number must not pass for a header.
         numbers = [_numbers([cell]) is not None for cell in cells[1:]]
-        if len(numbers) == len(vectors[0]) and any(numbers) and not all(numbers):
+        if len(numbers) == len(vectors[0]) and any(numbers) and _numbers(cells[1:]) is None:
             _vector(place, cells, None)
     source.notes["header lines skipped"] += len(above)
     if promised and (len(vectors), len(vectors[0])) != tuple(map(int, promised.groups())):

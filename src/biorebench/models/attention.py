@@ -138,11 +138,11 @@ def one_by_one(batch: Batch, heads: int) -> tuple[Attention, Attention]:
 
     def by_sequence(rows: Tensor, counts: Indices) -> tuple[Tensor, ...]:
         by_head = rows[: counts.sum()].view(-1, heads, rows.shape[1] // heads).transpose(0, 1)
-        return by_head.split(counts.tolist(), dim=1)
+        return tuple(by_head.split(counts.tolist(), dim=1))
 
     def of(counts: Indices) -> Attention:
         def attention(query: Tensor, key: Tensor, value: Tensor, _: float) -> Tensor:
-            mixed = query * (query.shape[1] // heads) ** -0.5
+            mixed: Tensor = query * (query.shape[1] // heads) ** -0.5
             keys, values = (by_sequence(each, batch.lengths) for each in (key, value))
             for own, its_keys, its_values in zip(
                 by_sequence(mixed, counts), keys, values, strict=True

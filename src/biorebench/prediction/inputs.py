@@ -12,7 +12,7 @@ from biorebench.corpus.limits import MOST_PROBLEMS, PastLimitError
 from biorebench.corpus.model import Document, Split, id_key
 from biorebench.corpus.readers.formats import FORMATS
 from biorebench.corpus.readers.reading import Part, Reading, occurs_twice
-from biorebench.corpus.spelling import Spellings, concepts_as_mention_ids, respelled
+from biorebench.corpus.spelling import Spellings, concepts_as_mention_ids, name_key, respelled
 from biorebench.corpus.survey import files_of_one_format, format_of, places_at
 from biorebench.errors import UserError, suggestion
 from biorebench.linking.kinds import kind_of
@@ -154,14 +154,14 @@ class _TypeNames:
 
     def __init__(self, manifest: Manifest, renamed: Mapping[str, str]) -> None:
         corpus = manifest.corpus
-        self._kinds, own = corpus.kinds, {name.casefold(): name for name in corpus.types}
+        self._kinds, own = corpus.kinds, {name_key(name): name for name in corpus.types}
         for name in renamed.values():
-            if name.casefold() not in own:
+            if name_key(name) not in own:
                 raise UserError(
                     f"The model knows no type '{name}'. {suggestion(name, corpus.types)}"
                 )
         self._names = own | {
-            old.casefold(): own.get(new.casefold(), new)
+            name_key(old): own.get(name_key(new), new)
             for old, new in [*corpus.renamed_types.items(), *renamed.items()]
         }
         arguments = {name for pair in manifest.task.pairs for name in pair}
@@ -173,4 +173,4 @@ class _TypeNames:
 
     def __call__(self, given: str) -> str:
         kind = kind_of(given, self._kinds)
-        return self._names.get(given.casefold()) or (kind and self._by_kind.get(kind)) or given
+        return self._names.get(name_key(given)) or (kind and self._by_kind.get(kind)) or given

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from biorebench.corpus.files import SourceFile
@@ -66,6 +66,11 @@ def _rows(file: SourceFile, labels: dict[str, str]) -> Iterator[tuple[str, list[
         yield place, [cells[column] for column in layout.columns]
 
 
+def _whole(cell: str, known: Container[str]) -> str:
+    """A data frame writes a column of numbers with a gap as `5609.0`."""
+    return cell if cell in known else cell.removesuffix(".0")
+
+
 def read_predictions(file: SourceFile, corpus: Corpus, split: str) -> list[Relation]:
     """Rows in the corpus's own spelling. An id that the document lacks is a false positive."""
     documents, gold = corpus.splits[split].documents, corpus.splits[split].gold
@@ -89,14 +94,17 @@ def read_predictions(file: SourceFile, corpus: Corpus, split: str) -> list[Relat
 
     predicted = []
     for place, (given, head, tail, label) in _rows(file, labels):
-        document = given if given in ids else document_ids.get(given.casefold())
+        document = given if given in ids else document_ids.get(_whole(given, ids).casefold())
         if document is None:
             raise UserError(f"{place}: {_where_is(given, corpus, split)}")
         if label.casefold() not in labels:
             raise UserError(
                 f"{place}: unknown relation '{label}'. {suggestion(label, labels.values())}"
             )
-        head, tail = (ids[document](re.sub(r"(?i)^arg[12]:", "", cell)) for cell in (head, tail))
+        ends = (
+            _whole(re.sub(r"(?i)^arg[12]:", "", cell), known[document]) for cell in (head, tail)
+        )
+        head, tail = map(ids[document], ends)
         predicted.append(Relation(document, head, tail, labels[label.casefold()]))
     if not predicted:
         log.warning("Note: %s holds no predictions.", file.name)

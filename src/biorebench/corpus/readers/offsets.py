@@ -1,5 +1,6 @@
 """Holding a mention's offsets to its text, and placing passages by theirs."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import accumulate
@@ -15,11 +16,16 @@ _WIDEST_GAP = 100_000  # between two passages, in characters
 Passage = tuple[int, str]  # its offset and its text
 
 
+def words_of(text: str) -> list[str]:
+    """Equal whatever the white space, and whether or not accents are characters of their own."""
+    return unicodedata.normalize("NFC", text).split()
+
+
 def checked_span(place: str, text: str, start: int, end: int, given: str) -> tuple[int, int]:
     """The span without white space at its ends, if it covers the text that the file gives."""
     if 0 <= start < end <= len(text) and text[start:end] == given == given.strip():
         return start, end
-    if 0 <= start < end <= len(text) and text[start:end].split() == given.split() != []:
+    if 0 <= start < end <= len(text) and words_of(text[start:end]) == words_of(given) != []:
         return trimmed(text, start, end)
     if given and text.encode()[start:end] == given.encode():
         advice = "They count bytes; make them count characters."
@@ -68,7 +74,7 @@ class Marked(NamedTuple):
                 ] += 1
         elif (
             may_move
-            and text[start:end].split() != given.split()
+            and words_of(text[start:end]) != words_of(given)
             and (near := nearest_span(text, start, given))
         ):
             reading.notes[

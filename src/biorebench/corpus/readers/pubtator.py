@@ -9,7 +9,7 @@ from biorebench.corpus.limits import require_document_size
 from biorebench.corpus.model import Mention, Relation, Split
 from biorebench.corpus.readers.abstracts import Abstract, Abstracts
 from biorebench.corpus.readers.grouping import Row, parts_by_id
-from biorebench.corpus.readers.offsets import checked_span
+from biorebench.corpus.readers.offsets import checked_span, words_of
 from biorebench.corpus.readers.reading import Part, Reading
 from biorebench.errors import UserError
 
@@ -99,7 +99,7 @@ def _add_mention(abstract: Abstract, place: str, cells: list[str], reading: Read
     start, end = int(cells[1]), int(cells[2])
     # Spaces after a title are part of it in some corpora and stray in others. The abstract's
     # first mention tells which.
-    if abstract.text[start:end].split() != cells[3].split() and all(
+    if words_of(abstract.text[start:end]) != words_of(cells[3]) and all(
         mention.end <= len(abstract.title) for mention in abstract.mentions.values()
     ):
         abstract.title = abstract.title.rstrip()
