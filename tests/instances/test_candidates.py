@@ -1,11 +1,14 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
 from builders import load_texts, pubtator, random_instances
+from hypothesis import given
+from hypothesis import strategies as st
 
 from biorebench.instances.build import build_instances
-from biorebench.instances.candidates import candidates_of, whole_pairs_of
+from biorebench.instances.candidates import candidates_of, near_pairs, whole_pairs_of
 from biorebench.instances.labels import labels_of, once_a_label
 from biorebench.instances.settings import InstanceSettings
 
@@ -102,3 +105,13 @@ def test_under_a_softmax_a_pair_trains_once_a_label():
     repeated = once_a_label(replace(random_instances([3, 4, 5]), labels=labels))
     assert repeated.lengths.tolist() == [3, 3, 4, 5]
     assert repeated.labels.tolist() == [[1, 0], [0, 1], [0, 0], [0, 1]]
+
+
+@given(*[st.lists(st.integers(0, 60), min_size=1, unique=True).map(sorted)] * 2, st.integers(1, 8))
+def test_the_near_pairs_hold_the_closest_of_all_in_their_order(heads, tails, count):
+    def closest(pairs):
+        apart = [pair for pair in pairs if heads[pair[0]] != tails[pair[1]]]
+        return sorted(apart, key=lambda pair: abs(heads[pair[0]] - tails[pair[1]]))[:count]
+
+    every = product(range(len(heads)), range(len(tails)))
+    assert closest(near_pairs(heads, tails, count)) == closest(every)

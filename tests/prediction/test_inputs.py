@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 import random
 import tracemalloc
 import zipfile
@@ -52,6 +53,8 @@ WRITINGS = {
     "pubtator": lambda _, path: saved(path, TEXT),
     "windows": lambda _, path: saved(path, "\ufeffMy abstracts\r\n" + TEXT.replace("\n", "\r\n")),
     "no-blank-lines": lambda _, path: saved(path, TEXT.replace("\n\n", "\n")),
+    "joined-by-cat": lambda _, path: saved(path, "".join(f"\ufeff{block}" for block in BLOCKS)),
+    "a-short-relation": lambda _, path: saved(path, TEXT + "101\tCID\tD1\n"),
     "mentions-last": lambda _, path: mentions_last(path),
     "gzip": lambda _, path: saved(path.with_suffix(".gz"), gzip.compress(TEXT.encode())),
     "zip": lambda _, path: zipped(path.with_suffix(".ZIP")),
@@ -120,7 +123,7 @@ def test_sentence_xml_needs_no_verdicts_and_no_pairs(tmp_path, pairs, listed):
     [
         (b"9|t|Alpha\n9\t0\t4\tAlpha\tChemical\ta\n", "line 2: the offsets 0-4"),
         (b"9|t|Alph\xe4\n", "line 1: not UTF-8"),
-        (b"9|t|a\n9|t|b\n", "line 2: the document 9 occurs twice"),
+        (b"9|t|a\n9|a|b\n9|a|c\n", "line 3: the document 9 has a second abstract"),
         (b"9\t0\t1\ta\tChemical\ta\n", "line 1: the document '9' has no title"),
         (b"9|t|" + b"a" * 2_000_001 + b"\n", "line 1: more than 2,000,000 characters"),
     ],
@@ -220,6 +223,8 @@ def test_reading_ten_times_the_documents_holds_little_more_than_their_ids(tmp_pa
         "101\n102\n103",
         "\ufeffPMID\r\n101\r\n\r\n102\r\n103\r\n101",
         'Title,Year,PMID\n"A, b",2020,101\n,,\nC,2021,102\nD,2022,103',
+        '"","x"\n"1",101\n"2",102\n"3",103',
+        ",0\n0,101\n1,102\n2,103",
         ",pmid\n0,101\n1,102\n2,103",
         "My list\npmid\n101, 102;103",
         '"101.0",\n"102.0",\n103',
@@ -271,3 +276,44 @@ def test_a_mistyped_first_id_does_not_pass_for_a_header(tmp_path):
         [saved(tmp_path / "a.csv", "PMID\nn/a\n102")], ModelFolder(MARKERS).read(), tally
     )
     assert (list(inputs.pmids()), len(tally.unused)) == (["102"], 1)
+
+
+def test_a_table_of_numbers_without_a_pmid_column_is_refused(tmp_path):
+    inputs = Inputs(
+        [saved(tmp_path / "a.csv", "id,year\n101,2019")], ModelFolder(MARKERS).read(), Tally()
+    )
+    with pytest.raises(UserError, match="line 2: a table with several columns"):
+        list(inputs.pmids())
+
+
+def test_of_a_mixed_folder_the_first_copies_are_read_and_all_else_is_reported(tmp_path, split):
+    for name in ("in", "elsewhere"):
+        (tmp_path / name).mkdir()
+    saved(tmp_path / "in/a.txt", BLOCKS[0].encode() + b"Caf\xe9 notes\n")
+    saved(tmp_path / "in/meta.tsv", "101\t2019\tA journal\tA title\n102\tsome\tmore\twords")
+    saved(tmp_path / "elsewhere/b.txt", BLOCKS[0] + BLOCKS[1])
+    (tmp_path / "in/linked").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere/back").symlink_to(tmp_path / "in")
+    documents, tally = read(tmp_path / "in")
+    assert documents == split.documents[:2]
+    assert [name for name, _ in tally.unused] == ["", "101", "Caf? notes"]
+    tally.write(tmp_path / "tally.json")
+
+
+def test_files_are_read_whatever_their_names_and_a_document_without_an_id_costs_no_other(tmp_path):
+    one = saved(tmp_path / "a.json", json.dumps([{**DOCUMENTS[0], "id": None}, DOCUMENTS[1]]))
+    documents, tally = read(one, saved(tmp_path / "b.bioc", json.dumps(DOCUMENTS[2])))
+    assert ([each.id for each in documents], len(tally.unused)) == (["102", "103"], 1)
+
+
+def test_an_id_in_a_file_and_as_a_pubmed_id_is_one_document(tmp_path, quick_services):
+    with serving(services.pubtator3_of(DOCUMENTS)) as (url, _):
+        documents, tally = read(saved(tmp_path / "a.txt", BLOCKS[0]), 101, 102, pubtator_url=url)
+    assert ([each.id for each in documents], tally.unused[0].document) == (["101", "102"], "101")
+
+
+def test_a_pipe_and_a_text_are_no_files(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    for given, message in ((tmp_path / "pipe", "Save it as a file"), (TEXT, "Write the text")):
+        with pytest.raises(UserError, match=message):
+            read(given)

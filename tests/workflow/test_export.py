@@ -84,6 +84,10 @@ def test_the_best_model_is_trained_again_and_knows_entities_that_its_corpus_lack
     assert f"test F1 of {float(best['test_f1']):.1f}" in command("export")
     assert "add --force" in refusal("export")
     assert "is no exported model" in refusal("export", "-o", "results", "--force")
+    Path("model/notes.txt").touch()
+    assert "also holds notes.txt" in refusal("export", "--force")
+    Path("model/notes.txt").unlink()
+    command("export", "--force")
     assert "It has [1, 2]" in refusal("export", "--seed", 3, "--force")
     card = Path("model/README.md").read_text()
     assert f"2 seeds: {float(project.table('scores')[0]['f1']):.1f}**" in card
@@ -111,6 +115,8 @@ def test_the_best_model_is_trained_again_and_knows_entities_that_its_corpus_lack
         covered.append(model.tally.covered["mine, Chemical"])
     # By its name, by the id that it brings, and neither with two vectors nor unknown.
     assert covered == [1, 1, 0, 0]
+    Path("new.txt").write_text(pubtator("1", "[a and b|Chemical|a,b] caused [gout|Disease|g]."))
+    assert [each.head for each in Model("model", threshold=0).predict("new.txt")] == ["a", "b"]
 
 
 @pytest.mark.slow

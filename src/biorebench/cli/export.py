@@ -11,7 +11,7 @@ from biorebench.prediction.folder import ModelFolder
 from biorebench.report.card import model_card, origin_of
 from biorebench.report.findings import Finding, Findings
 from biorebench.report.results import Result
-from biorebench.storage.files import write_bytes
+from biorebench.storage.files import read_json, write_bytes
 from biorebench.storage.logs import log
 from biorebench.study.stored import stored_run, with_weights
 
@@ -66,6 +66,12 @@ def _require_free(folder: ModelFolder, force: bool) -> None:
         raise UserError(
             f"{folder.path} holds a model already. Name another with -o, or add --force."
         )
+    if folder.manifest.exists():
+        own = {*read_json(folder.manifest)["sizes"], folder.manifest.name, folder.card.name}
+        if others := sorted(folder.sizes().keys() - own):
+            raise UserError(
+                f"{folder.path} also holds {others[0]}, which would be lost. Move it out."
+            )
     is_empty = folder.path.is_dir() and not any(folder.path.iterdir())
     if folder.path.exists() and not is_empty and not folder.manifest.exists():
         raise UserError(

@@ -33,13 +33,15 @@ def predict(
     manifest, tally = ModelFolder(model).read(), Tally()
     url = pubtator_url(load_config({}, configfile)) if configfile else pubtator.URL
     documents = Inputs(inputs, manifest, tally, dict(map(_renaming, types)), url)
+    if output and output.is_dir():
+        raise UserError(f"{output} is a folder. Give the output a file's name.")
     if output and documents.reads(output):
         raise UserError(f"{output} is among the input. Give the output another name or folder.")
     # Only now, since importing torch takes seconds that a mistyped command need not wait.
     from biorebench.prediction.model import Model
 
     predictions = Model(model, threshold, precision).of_inputs(documents, tally)
-    pieces = writer.whole(writer.render(each, manifest.task.level) for each in predictions)
+    pieces = writer.whole(writer.render(each, manifest) for each in predictions)
     _save(pieces, output) if output else _print(pieces)
     log.info("%s", "\n".join(tally.summary(manifest.task)))
     if output:

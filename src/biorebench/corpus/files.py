@@ -93,8 +93,9 @@ class SourceFile:
             for number, line in enumerate(lines, start=1):
                 if len(line) > MOST_RECORD_BYTES:
                     require_record_size(f"{self.name}, line {number}", len(line))
-                if not line.isspace():
-                    yield f"{self.name}, line {number}", line.removesuffix("\n")
+                # Files that `cat` has joined have a BOM each.
+                if (bare := line.removeprefix("\ufeff").removesuffix("\n")).strip():
+                    yield f"{self.name}, line {number}", bare
 
 
 def _not_utf8(place: str) -> UserError:
@@ -143,6 +144,10 @@ def files_at(path: Path, most_bytes: int = _NO_LIMIT) -> list[SourceFile]:
     holder = on_disk(path)
     if holder is None:
         raise UserError(f"{path}: no such file or folder. Paths count from the working directory.")
+    if not (holder.is_file() or holder.is_dir()):
+        raise UserError(
+            f"{path} is a pipe or device, which cannot be read twice. Save it as a file."
+        )
     files = [
         SourceFile(str(file), partial(file.open, "rb"), file.stat().st_size, most_bytes)
         for file in (visible_files(holder).values() if holder.is_dir() else [holder])

@@ -132,6 +132,16 @@ def _typed_pairs(
                 yield head, tail
 
 
+def near_pairs(heads: list[int], tails: list[int], reach: int) -> Iterator[tuple[int, int]]:
+    """Given rising places, the index of each head with those of `reach` tails on either side."""
+    for head, place in enumerate(heads):
+        middle = bisect_left(tails, place)
+        yield from (
+            (head, tail)
+            for tail in range(max(0, middle - reach), min(len(tails), middle + reach + 1))
+        )
+
+
 def pairs_asked(document: str, candidate: Candidate, task: Task) -> list[Pair]:
     """Where the task is symmetric, in the order of `Relation.unordered`."""
     return [

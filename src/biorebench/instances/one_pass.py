@@ -8,7 +8,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from heapq import nsmallest
-from itertools import product
 from string import ascii_lowercase
 
 import numpy as np
@@ -16,7 +15,13 @@ from numpy.typing import NDArray
 
 from biorebench.corpus.model import Document, Mention, Task
 from biorebench.instances.arrays import Passages
-from biorebench.instances.candidates import Candidate, place_of, sentence_numbers, whole_pairs_of
+from biorebench.instances.candidates import (
+    Candidate,
+    near_pairs,
+    place_of,
+    sentence_numbers,
+    whole_pairs_of,
+)
 from biorebench.instances.facts import facts_of
 from biorebench.instances.ragged import Indices, members_of
 from biorebench.instances.rewriting import Edit, Rewriter
@@ -129,7 +134,8 @@ class OnePassDocument:
 def _closest(candidate: Candidate, at: dict[str, tuple[int, int, int]]) -> list[list[int]]:
     """`at` gives each mention's token, sentence and number."""
     heads, tails = ([at[mention.id] for mention in side] for side in candidate.mentions)
-    pairs = list(product(heads, tails))
+    near = near_pairs([each[0] for each in heads], [each[0] for each in tails], MOST_LINKS)
+    pairs = [(heads[head], tails[tail]) for head, tail in near]
     # A concept may interact with itself, and then be mentioned just once.
     pairs = [(head, tail) for head, tail in pairs if head != tail] or pairs
     links = ([h[0], t[0], abs(h[1] - t[1]), abs(h[2] - t[2])] for h, t in pairs)

@@ -46,10 +46,14 @@ def _own_ids(source: Source, mentions: Asked) -> Iterator[list[str]]:
         yield [each for concept in mention.concepts for each in separate_ids(concept)]
 
 
+def shared_ids_of(mention: Mention, kind: str | None) -> list[str]:
+    ids = (each for concept in mention.concepts for each in separate_ids(concept))
+    return list(filter(_SHARED_IDS[kind].fullmatch, ids)) if kind else []
+
+
 def _shared_ids(source: Source, mentions: Asked) -> Iterator[list[str]]:
     """For new text, which may bring ids where a model's corpus had none or others."""
-    for ids in _own_ids(source, mentions):
-        yield list(filter(_SHARED_IDS[str(source.kind)].fullmatch, ids))
+    return (shared_ids_of(mention, source.kind) for _, mention in mentions)
 
 
 def _foreign_key(concept: str) -> str:

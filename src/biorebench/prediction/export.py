@@ -4,6 +4,7 @@ import shutil
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from torch import Tensor
 
 from biorebench.corpus.entry import KINDS
 from biorebench.corpus.folder import CorpusFolder, read_task
-from biorebench.corpus.model import SPLITS
+from biorebench.corpus.model import SPLITS, Mention
 from biorebench.corpus.parquet import read_documents
 from biorebench.instances.settings import InstanceSettings
 from biorebench.instances.vocabulary import TOKENIZER, vocabulary_beside
@@ -22,7 +23,7 @@ from biorebench.knowledge.features import FEATURES, Features, read_features
 from biorebench.knowledge.matching import Use, match, shuffled, takers_of
 from biorebench.linking.kinds import OWN_IDS, kind_of
 from biorebench.linking.links import concept_key
-from biorebench.linking.routes import ROUTES, SHARED_IDS, TableRoute
+from biorebench.linking.routes import ROUTES, SHARED_IDS, TableRoute, shared_ids_of
 from biorebench.models.descriptions import Scale, mean_states
 from biorebench.models.weights import load_encoder, weights_beside
 from biorebench.prediction.folder import (
@@ -61,6 +62,11 @@ class Export:
     @property
     def corpus(self) -> CorpusFolder:
         return CorpusFolder(self.request.task.parent)
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        splits = (read_documents(self.corpus.documents(split)) for split in SPLITS)
+        return [mention for its in splits for document in its for mention in document.mentions]
 
     @property
     def matched(self) -> list[Path]:
@@ -113,10 +119,14 @@ def _corpus(export: Export) -> Corpus:
     summary, entry = read_json(export.corpus.summary), export.entry
     counts = [summary["splits"][split]["mentions_by_type"] for split in SPLITS]
     types = dict.fromkeys(name for its in counts for name, _ in Counter(its).most_common())
+    separator = entry["id_separator"] or summary.get("id_separator")
+    ids = "".join(concept for mention in export.mentions for concept in mention.concepts)
+    # New text may join ids by any of the usual signs that is part of none of the corpus's.
+    usual = "".join(sign for sign in "|,;" if sign not in ids)
     return Corpus(
         name=export.request.names["corpus"],
         format=entry["format"],
-        id_separator=entry["id_separator"] or summary.get("id_separator"),
+        id_separator=separator or usual,
         types=list(types),
         renamed_types=entry["types"],
         kinds=entry["kinds"],
@@ -136,21 +146,12 @@ def _write_routes(export: Export, folder: ModelFolder) -> Iterator[Route]:
 
 def _shared_ids(export: Export, sources: list[Source]) -> Iterator[Source]:
     """New text's ids come first where the corpus had none of that sort, and so no choice."""
-    documents = [
-        each for split in SPLITS for each in read_documents(export.corpus.documents(split))
-    ]
+    kinds = ((each, kind_of(each.type, export.entry["kinds"])) for each in export.mentions)
+    had = {kind for mention, kind in kinds if shared_ids_of(mention, kind)}
     for kind in KINDS:
         names = [source.name for source in sources if source.kind == kind]
-        if names and OWN_IDS not in names:
-            source = Source(OWN_IDS, SHARED_IDS, kind)
-            mentions = [
-                (document, mention)
-                for document in documents
-                for mention in document.mentions
-                if mention.concepts and kind_of(mention.type, export.entry["kinds"]) == kind
-            ]
-            if not any(ROUTES[SHARED_IDS](source, mentions)):
-                yield source
+        if names and OWN_IDS not in names and kind not in had:
+            yield Source(OWN_IDS, SHARED_IDS, kind)
 
 
 def _write_knowledge(

@@ -11,14 +11,15 @@ from biorebench.corpus.files import SourceFile, on_disk
 from biorebench.corpus.limits import MOST_PROBLEMS, PastLimitError
 from biorebench.corpus.model import Document, Split, id_key
 from biorebench.corpus.readers.formats import FORMATS
+from biorebench.corpus.readers.pubtator import has_text_or_mentions
 from biorebench.corpus.readers.reading import Part, Reading, occurs_twice
 from biorebench.corpus.spelling import Spellings, concepts_as_mention_ids, name_key, respelled
-from biorebench.corpus.survey import files_of_one_format, format_of, places_at
+from biorebench.corpus.survey import files_of_one_format, places_at
 from biorebench.errors import UserError, suggestion
 from biorebench.linking.kinds import kind_of
 from biorebench.prediction import pmids
 from biorebench.prediction.folder import Manifest
-from biorebench.prediction.tally import Tally, Unused
+from biorebench.prediction.tally import Tally
 from biorebench.sources import pubtator
 
 # A file, a folder, an archive or a PubMed id.
@@ -38,6 +39,7 @@ class Inputs:
     ) -> None:
         self._manifest, self._tally, self._url = manifest, tally, pubtator_url
         self._type_of = cache(_TypeNames(manifest, types or {}))
+        self._seen: set[str] = set()
         self._pmids: list[str] = []
         self._lists: list[SourceFile] = []
         self.format, self._files = self._of_one_format(self._sorted(given))
@@ -61,6 +63,8 @@ class Inputs:
         for each in given:
             name = os.fspath(each) if isinstance(each, os.PathLike) else str(each)
             ids = pmids.pmids_in(name)
+            if not ids and "\n" in name:
+                raise UserError("An input is a path or a PubMed id. Write the text to a file.")
             if ids and len(ids) == 1 and not isinstance(each, int) and Path(name).exists():
                 ids = None  # a folder such as 2026
             self._pmids += ids or ()
@@ -70,8 +74,8 @@ class Inputs:
 
     def _of_one_format(self, files: list[SourceFile]) -> tuple[str, list[SourceFile]]:
         name, kept = files_of_one_format(files)
-        if name == "pubtator" and "pubtator" not in map(format_of, kept):
-            kept = []
+        if name == "pubtator":  # also for want of any other
+            kept = list(filter(has_text_or_mentions, kept))
         names = {file.name for file in kept}
         others = [file for file in files if file.name not in names]
         self._lists = [file for file in others if not kept and pmids.is_list(file)]
@@ -81,14 +85,17 @@ class Inputs:
                 "as PubTator, BioC or brat. A model relates mentions, and does not find them. Text "
                 "files are read as UTF-8."
             )
-        like = f"not {name if kept else 'a list of PubMed ids'} like the other files."
-        strays = (file for file in others if file not in self._lists)
-        self._tally.unused += [Unused("", f"{file.name}: {like}") for file in strays]
+        names.update(file.name for file in self._lists)
+        like = f"{name} with mentions" if kept else "a list of PubMed ids"
+        for file in files:
+            if file.name not in names:
+                self._tally.leave_out("", f"{file.name}: not {like}, as the other files are.")
         return name, kept
 
     def _new_reading(self, format: str) -> Reading:
-        corpus = self._manifest.corpus
-        separators = (format == corpus.format and corpus.id_separator) or FORMATS[format].separators
+        corpus, separators = self._manifest.corpus, FORMATS[format].separators
+        if corpus.id_separator is not None and (separators or format == corpus.format):
+            separators = corpus.id_separator
         return Reading(self._manifest.task.level, separators, self._tally.notes, with_gold=False)
 
     def pmids(self) -> Iterator[str]:
@@ -112,7 +119,6 @@ class Inputs:
             )
 
     def _documents(self, parts: Iterator[Part], format: str) -> Iterator[Document]:
-        seen: set[str] = set()
         faulty_in_a_row = 0
         for part in parts:
             self._take_problems()
@@ -121,25 +127,26 @@ class Inputs:
                 split = part.read(reading)
             except UserError as error:
                 reading.problems.append(str(error))
-            if split.documents and part.name in seen:
+            if split.documents and part.name in self._seen:
                 reading.problems.append(str(occurs_twice(part.place, part.name)))
             if reading.problems:
                 # Without a faulty mention, the model would be asked about another document.
-                self._tally.unused.append(Unused(part.name, reading.problems[0]))
+                self._tally.leave_out(part.name, reading.problems[0])
                 if (faulty_in_a_row := faulty_in_a_row + 1) >= MOST_PROBLEMS:
                     raise PastLimitError(
                         f"{reading.problems[0]}\nThe reading stopped after {MOST_PROBLEMS:,} "
                         "faulty documents in a row."
                     )
             elif split.documents:
-                seen.add(part.name)
+                self._seen.add(part.name)
                 faulty_in_a_row = 0
                 yield self._as_trained(split.documents[0], format)
         self._take_problems()
 
     def _take_problems(self) -> None:
         """Those that lie outside any document, such as XML that breaks off."""
-        self._tally.unused += [Unused("", problem) for problem in self._reading.problems]
+        for problem in self._reading.problems:
+            self._tally.leave_out("", problem)
         self._reading.problems.clear()
 
     def _as_trained(self, document: Document, format: str) -> Document:

@@ -13,7 +13,8 @@ from biorebench.instances.vocabulary import TOKENIZER, vocabulary_beside
 from biorebench.knowledge.features import Features
 from biorebench.knowledge.matching import Takers, Use, match
 from biorebench.linking.job import Linker, links_of
-from biorebench.linking.routes import PUBTATOR, ROUTES, SHARED_IDS, Asked, TableRoute
+from biorebench.linking.kinds import kind_of
+from biorebench.linking.routes import PUBTATOR, ROUTES, SHARED_IDS, Asked, TableRoute, shared_ids_of
 from biorebench.models.branches import Branch, MoleculeBranch, VectorBranch
 from biorebench.models.descriptions import Scale, mean_states
 from biorebench.models.weights import load_encoder, weights_beside
@@ -55,15 +56,28 @@ class Knowledge:
     def _linker(self, number: int, route: Route) -> Linker:
         source = Source(route.name, route.format, route.kind, url=route.url, keeps_replies=False)
         way = ROUTES[route.format]
-        takes_ids = (SHARED_IDS, route.kind) in [
-            (each.format, each.kind) for each in self._manifest.linking
-        ]
         if isinstance(way, TableRoute):
             table = pl.scan_parquet(self._folder.route(number), glob=False)
             return Linker(route.name, route.kind, partial(way.look_up, source, table))
-        if route.format == PUBTATOR and takes_ids:
-            return Linker(route.name, route.kind, partial(_unless_linked, source))
+        if route.format == PUBTATOR:
+            return Linker(route.name, route.kind, partial(self._unless_linked, source))
         return Linker(route.name, route.kind, partial(way, source))
+
+    def _unless_linked(self, source: Source, mentions: Asked) -> Iterable[list[str]]:
+        """A document with ids such as the corpus never had has met a linker already."""
+        kinds = self._manifest.corpus.kinds
+        taken = {each.kind for each in self._manifest.linking if each.format == SHARED_IDS}
+        bare = {
+            name
+            for name, document in {document.id: document for document, _ in mentions}.items()
+            if not any(
+                (kind := kind_of(each.type, kinds)) in taken and shared_ids_of(each, kind)
+                for each in document.mentions
+            )
+        }
+        asked = [each for each in mentions if each[0].id in bare]
+        found: Iterator[list[str]] = iter(ROUTES[PUBTATOR](source, asked) if asked else ())
+        return [next(found) if document.id in bare else [] for document, _ in mentions]
 
     def _use(self, number: int, augmentation: Augmentation) -> Use:
         record = self._folder.encoder_of(number)
@@ -94,15 +108,6 @@ class Knowledge:
             describer = self._describers.get(number)
             found[each.is_branch].append(describer(features) if describer else features)
         return found
-
-
-def _unless_linked(source: Source, mentions: Asked) -> Iterable[list[str]]:
-    """A document that brings ids has met a linker already, most likely this very one."""
-    documents = {document.id: document for document, _ in mentions}.values()
-    bare = {each.id for each in documents if not any(mention.concepts for mention in each.mentions)}
-    asked = [each for each in mentions if each[0].id in bare]
-    found: Iterator[list[str]] = iter(ROUTES[PUBTATOR](source, asked) if asked else ())
-    return [next(found) if document.id in bare else [] for document, _ in mentions]
 
 
 class _Describer:

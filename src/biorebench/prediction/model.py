@@ -29,7 +29,7 @@ from biorebench.prediction.folder import STOCK, ModelFolder
 from biorebench.prediction.inputs import Input, Inputs
 from biorebench.prediction.knowledge import SPLIT, Knowledge
 from biorebench.prediction.relations import Found, Prediction, relations_in
-from biorebench.prediction.tally import Tally, Unused
+from biorebench.prediction.tally import Tally
 from biorebench.sources import pubtator
 from biorebench.storage.logs import log
 from biorebench.training.assembly import classifier_for
@@ -116,7 +116,7 @@ class Model:
             try:
                 require_few_pairs(document, pairs)
             except PastLimitError as error:
-                tally.unused.append(Unused(document.id, str(error)))
+                tally.leave_out(document.id, str(error))
             else:
                 size = len(document.text) / _CHUNK_CHARACTERS
                 yield document, max(1 / _CHUNK_DOCUMENTS, size, pairs / _CHUNK_PAIRS)

@@ -9,7 +9,8 @@ from itertools import islice
 from biorebench.corpus.files import SourceFile
 from biorebench.corpus.readers.bioc import bioc_part
 from biorebench.corpus.readers.reading import Part
-from biorebench.prediction.tally import Tally, Unused
+from biorebench.errors import UserError
+from biorebench.prediction.tally import Tally
 from biorebench.sources import pubtator
 from biorebench.sources.source import Source
 
@@ -39,9 +40,11 @@ def _cell(separator: str, place: int, row: str) -> str:
 def _column(line: str) -> Callable[[str], str] | None:
     """For the header of a table, such as PubMed's own export: what picks the id out of a row."""
     for separator in filter(line.__contains__, "\t,;"):
-        for place, heading in enumerate(line.split(separator)):
-            if _HEADING.fullmatch(heading):
-                return partial(_cell, separator, place)
+        headings = [each.strip('" ') for each in line.split(separator)]
+        named = [place for place, each in enumerate(headings) if _HEADING.fullmatch(each)]
+        # pandas and R put the rows' numbers first, under no heading.
+        if named or (len(headings) == 2 and not headings[0] and headings[1]):
+            return partial(_cell, separator, named[0] if named else 1)
     return None
 
 
@@ -51,24 +54,29 @@ def is_list(file: SourceFile) -> bool:
 
 
 def listed(file: SourceFile, tally: Tally) -> Iterator[str]:
-    has_begun = False
+    has_begun, above = False, ""
     pick: Callable[[str], str] = str
-    for number, (place, line) in enumerate(file.unchecked_lines()):
+    for place, line in file.unchecked_lines():
+        if pmids_in(line) == [] and not _LABEL.search(line):
+            continue  # a spreadsheet's empty row
         if not has_begun and (column := _column(line)):
             has_begun, pick = True, column
-        elif (pmids := pmids_in(pick(line))) or (pmids == [] and pmids_in(line) == []):
-            has_begun = has_begun or bool(line.strip(" \t,;"))
+        elif pmids := pmids_in(pick(line)):
+            if not has_begun and len(pmids) == len(re.split("[\t,;]", above)) > 1:
+                raise UserError(f"{place}: a table with several columns. Name one of them PMID.")
+            has_begun = True
             yield from pmids
-        elif line.startswith("#") or not (has_begun or (number and re.search(r"\d{3}", line))):
+        elif line.startswith("#") or not (has_begun or (above and re.search(r"\d{3}", line))):
+            has_begun, above = has_begun or bool(_HEADING.fullmatch(line)), line
             tally.notes["header and comment rows skipped"] += 1
         else:
-            tally.unused.append(Unused("", f"{place}: {line[:40]!r} is no PubMed id."))
+            tally.leave_out("", f"{place}: {line[:40]!r} is no PubMed id.")
 
 
 def abstracts(pmids: Iterable[str], url: str, tally: Tally) -> Iterator[Part]:
     source = Source(_SERVICE, "pubtator3", url=url, keeps_replies=False)
     for pmid, node in pubtator.abstracts_of(source, pmids):
         if node is None:
-            tally.unused.append(Unused(pmid, f"{_SERVICE} has no abstract {pmid}."))
+            tally.leave_out(pmid, f"{_SERVICE} has no abstract {pmid}.")
         else:
             yield bioc_part(_SERVICE, {**node, "id": pmid})

@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from biorebench.corpus.model import Document, Mention, Relation, Task
-from biorebench.instances.candidates import place_of, sentence_numbers
+from biorebench.instances.candidates import near_pairs, place_of, sentence_numbers
 from biorebench.instances.folder import PairRow
 from biorebench.scoring.decisions import decide
 
@@ -81,7 +80,8 @@ class _Evidence:
     ) -> tuple[Mention, Mention, tuple[str, ...]]:
         """The two that stand closest, and each sentence that holds both or else their own."""
         sentence = self._sentence
-        pairs = list(product(heads, tails))
+        near = near_pairs([each.start for each in heads], [each.start for each in tails], 2)
+        pairs = [(heads[head], tails[tail]) for head, tail in near]
         pairs = [(head, tail) for head, tail in pairs if head is not tail] or pairs
         head, tail = min(
             pairs,

@@ -54,9 +54,9 @@ def predict_shard(job: Job, shard: Path, threads: int, body: Path, tally_file: P
 
     torch.set_num_threads(threads)
     model, writer = Model(job["model"], job["threshold"], job["precision"]), WRITERS[job["format"]]
-    documents, level = read_documents(shard), model.manifest.task.level
+    documents = read_documents(shard)
     predictions = model.of_documents(documents, tally := Tally(), len(documents))
-    _write(body, writer.body(writer.render(each, level) for each in predictions))
+    _write(body, writer.body(writer.render(each, model.manifest) for each in predictions))
     tally.write(tally_file)
 
 

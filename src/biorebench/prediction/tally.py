@@ -37,6 +37,12 @@ class Tally:
             each.type in types and not arguments_of(each, task.level) for each in document.mentions
         )
 
+    def leave_out(self, document: str, problem: str) -> None:
+        # Either may quote bytes that were not UTF-8.
+        self.unused.append(
+            Unused(*(each.encode(errors="replace").decode() for each in (document, problem)))
+        )
+
     def require_documents(self, task: Task) -> None:
         if not self.counts["documents"]:
             raise UserError(

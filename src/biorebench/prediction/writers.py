@@ -12,6 +12,7 @@ from lxml import etree
 from biorebench.corpus.folder import RELATION_COLUMNS
 from biorebench.corpus.model import Document, Level, Mention, Span
 from biorebench.errors import UserError
+from biorebench.prediction.folder import Manifest
 from biorebench.prediction.formats import SUFFIXES
 from biorebench.prediction.relations import Found, Prediction
 from biorebench.storage.files import as_text_cell, tsv_rows
@@ -25,7 +26,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 @dataclass(frozen=True)
 class Writer:
-    render: Callable[[Prediction, Level], str]
+    render: Callable[[Prediction, Manifest], str]
     opening: str = ""
     between: str = ""
     closing: str = ""
@@ -45,7 +46,7 @@ def _score(found: Found) -> str:
     return f"{found.score:.6f}"
 
 
-def _tsv(prediction: Prediction, _: Level) -> str:
+def _tsv(prediction: Prediction, _: Manifest) -> str:
     def row(found: Found) -> Iterator[str]:
         yield from (found.document, found.head, found.tail, found.relation, _score(found))
         yield from (found.head_mention.text, found.tail_mention.text, " ".join(found.sentences))
@@ -59,8 +60,12 @@ def _in_a_line(text: str) -> str:
     return _NOT_IN_A_LINE.sub(" ", text)
 
 
-def _pubtator(prediction: Prediction, level: Level) -> str:
-    document = prediction.document
+def _ids(mention: Mention, manifest: Manifest) -> str:
+    return (manifest.corpus.id_separator or "|")[0].join(mention.concepts) or "-"
+
+
+def _pubtator(prediction: Prediction, manifest: Manifest) -> str:
+    document, level = prediction.document, manifest.task.level
     name, text = _in_a_line(document.id).replace("|", "_"), _in_a_line(document.text)
     # Offsets count one space between title and abstract.
     ends = (end for _, end in (*document.passages[:1], *document.sentences))
@@ -68,7 +73,7 @@ def _pubtator(prediction: Prediction, level: Level) -> str:
     rows: list[list[object]] = [
         [each.start, each.end, text[each.start : each.end], each.type]
         + [each.id] * (level == "mention")
-        + ["|".join(each.concepts) or "-"]
+        + [_ids(each, manifest)]
         for each in document.mentions
     ]
     rows += [
@@ -79,10 +84,10 @@ def _pubtator(prediction: Prediction, level: Level) -> str:
     return "\n".join([f"{name}|t|{text[:title]}", f"{name}|a|{text[title + 1 :]}", *lines, "", ""])
 
 
-def _annotation(document: Document, mention: Mention) -> Node:
+def _annotation(document: Document, mention: Mention, manifest: Manifest) -> Node:
     return {
         "id": mention.id,
-        "infons": {"type": mention.type, "identifier": "|".join(mention.concepts) or "-"},
+        "infons": {"type": mention.type, "identifier": _ids(mention, manifest)},
         "locations": [{"offset": mention.start, "length": mention.end - mention.start}],
         "text": document.text[mention.start : mention.end],
     }
@@ -111,9 +116,9 @@ def _passages(document: Document) -> list[Span]:
     return own if own and all(inside) else [(0, len(document.text))]
 
 
-def _bioc(prediction: Prediction, level: Level) -> Node:
+def _bioc(prediction: Prediction, manifest: Manifest) -> Node:
     """Its keys are in the order of BioC's DTD."""
-    document = prediction.document
+    document, level = prediction.document, manifest.task.level
     passages = [
         {
             "infons": {},
@@ -121,7 +126,7 @@ def _bioc(prediction: Prediction, level: Level) -> Node:
             "text": document.text[start:end],
             "sentences": [],
             "annotations": [
-                _annotation(document, each)
+                _annotation(document, each, manifest)
                 for each in document.mentions
                 if start <= each.start < end
             ],
@@ -151,8 +156,10 @@ def _element(tag: str, node: Node) -> Any:
     return element
 
 
-def _bioc_xml(prediction: Prediction, level: Level) -> str:
-    return etree.tostring(_element("document", _bioc(prediction, level)), encoding="unicode") + "\n"
+def _bioc_xml(prediction: Prediction, manifest: Manifest) -> str:
+    return (
+        etree.tostring(_element("document", _bioc(prediction, manifest)), encoding="unicode") + "\n"
+    )
 
 
 WRITERS = {
@@ -165,7 +172,7 @@ WRITERS = {
         closing="</collection>\n",
     ),
     "bioc-json": Writer(
-        lambda prediction, level: json.dumps(_bioc(prediction, level), ensure_ascii=False),
+        lambda prediction, manifest: json.dumps(_bioc(prediction, manifest), ensure_ascii=False),
         '{"source": "biorebench", "date": "", "key": "", "infons": {}, "documents": [\n',
         ",\n",
         "\n]}\n",

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -30,12 +31,16 @@ def _digest_when(path: Path, *_: int) -> str:
 
 def visible_files(folder: Path) -> dict[str, Path]:
     """Every file below `folder` by its relative name, without `.git` and the like."""
-    found = {path.relative_to(folder): path for path in sorted(folder.rglob("*")) if path.is_file()}
-    return {
-        name.as_posix(): path
-        for name, path in found.items()
-        if not any(part.startswith(".") for part in name.parts)
-    }
+    return {path.relative_to(folder).as_posix(): path for path in _files_below(folder, ())}
+
+
+def _files_below(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
+    """Links are followed, but not in a circle."""
+    if (real := folder.resolve()) not in above:
+        for path in sorted(each for each in folder.iterdir() if not each.name.startswith(".")):
+            yield from (
+                _files_below(path, (*above, real)) if path.is_dir() else [path] * path.is_file()
+            )
 
 
 def quick_digest(path: Path) -> object:

@@ -30,7 +30,12 @@ def bioc_parts(files: list[SourceFile], reading: Reading) -> Iterator[Part]:
     for file in named(files, ".xml", ".json", ".jsonl"):
         with reading, expecting(file.name, "BioC"):
             for node in _documents(file, reading):
-                yield bioc_part(file.name, node)
+                if node.get("id") is None:
+                    reading.problem(
+                        f"{_place(file.name, file.name, node)}: give this document an id."
+                    )
+                else:
+                    yield bioc_part(file.name, node)
 
 
 def bioc_json_parts(files: list[SourceFile], reading: Reading) -> Iterator[Part]:

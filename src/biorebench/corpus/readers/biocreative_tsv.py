@@ -25,9 +25,9 @@ def read_biocreative_tsv(files: list[SourceFile], reading: Reading) -> Split:
 
 def biocreative_parts(files: list[SourceFile], reading: Reading) -> Iterator[Part]:
     rows = _rows(files, reading, SourceFile.unchecked_lines)
-    return parts_by_id(
-        ((row.text.partition("\t")[0].strip(), row) for row in rows), _read_rows, reading
-    )
+    by_id = ((row.text.partition("\t")[0].strip(), row) for row in rows)
+    # Two copies' entities could not be told apart, so a second abstract is a problem of both.
+    return parts_by_id(by_id, _read_rows, reading, begins=lambda _: False)
 
 
 def _rows(

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import partial
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -28,9 +28,12 @@ ReadRows = Callable[[list[Row], Reading], Split]
 
 
 def parts_by_id(
-    rows: Iterable[tuple[str, Row]], read: ReadRows, reading: Reading
+    rows: Iterable[tuple[str, Row]], read: ReadRows, reading: Reading, begins: Callable[[Row], bool]
 ) -> Iterator[Part]:
-    """`rows` come after their document's id. The parts come in the order of their first rows."""
+    """`rows` come after their document's id. The parts come in the order of their first rows.
+
+    A second row that `begins` a document begins a copy of it.
+    """
     try:
         # SQLite keeps a database without a name in a temporary file, once it outgrows its cache.
         with closing(sqlite3.connect("", check_same_thread=False)) as stored:
@@ -47,7 +50,10 @@ def parts_by_id(
                 )
                 held = runs if size <= MOST_RECORD_BYTES else islice(runs, 1)
                 its = [Row(*row) for (run,) in held for row in json.loads(run)]
-                yield Part(its[0].place, json.loads(document), partial(_read, its, size, read))
+                starts = [0, *[place for place, row in enumerate(its) if begins(row)][1:], len(its)]
+                for start, end in pairwise(starts):
+                    copy = partial(_read, its[start:end], size, read)
+                    yield Part(its[start].place, json.loads(document), copy)
     except sqlite3.OperationalError as error:
         raise UserError(
             f"The input's lines cannot be sorted by document ({error}). Set TMPDIR to a folder "

@@ -14,6 +14,7 @@ from biorebench.corpus.readers.reading import Part, Reading
 from biorebench.errors import UserError
 
 PASSAGE = re.compile(r"\s*([^|\t]+)\|([taTA])\|(.*)")
+_TEXT_OR_MENTION = re.compile(rb"(?im)^[^|\t\n]+(\|t\||\t\d+\t\d+\t[^\t\n]+\t[a-z])")
 _PAPERWORK = ("readme", "license", "licence")
 
 
@@ -28,7 +29,17 @@ def pubtator_parts(files: list[SourceFile], reading: Reading) -> Iterator[Part]:
         for file in _data(files, reading)
         for place, line in reading.rows(file.unchecked_lines(), PASSAGE)
     )
-    return parts_by_id(rows, lambda its, own: _read_lines((row[:2] for row in its), own), reading)
+    return parts_by_id(
+        rows, lambda its, own: _read_lines((row[:2] for row in its), own), reading, _is_title
+    )
+
+
+def has_text_or_mentions(file: SourceFile) -> bool:
+    return bool(_TEXT_OR_MENTION.search(file.head()))
+
+
+def _is_title(row: Row) -> bool:
+    return bool((passage := PASSAGE.match(row.text)) and passage[2] in "tT")
 
 
 def _data(files: list[SourceFile], reading: Reading) -> Iterator[SourceFile]:
@@ -59,7 +70,7 @@ def _read_lines(lines: Iterable[Line], reading: Reading) -> Split:
             elif _is_relation(cells, abstracts):
                 document = abstracts.named(place, cells[0]).id
                 gold.append(Relation(document, cells[2], cells[3], cells[1]))
-            else:
+            elif reading.with_gold or not (1 < len(cells) < 5 and cells[1][:1].isalpha()):
                 raise UserError(
                     f"{place}: not a PubTator line. Expected `id|t|title`, `id|a|abstract`, or "
                     "tab-separated `id start end text type concept` or `id relation concept "

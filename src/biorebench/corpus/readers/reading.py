@@ -46,13 +46,16 @@ class Reading:
     def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
         if not isinstance(error, UserError) or isinstance(error, PastLimitError):
             return False
-        self.problems.append(str(error))
+        self.problem(str(error))
+        return True
+
+    def problem(self, message: str) -> None:
+        self.problems.append(message)
         if len(self.problems) >= MOST_PROBLEMS:
             raise PastLimitError(
                 f"{self.problems[0]}\nThe reading stopped at {MOST_PROBLEMS:,} problems. "
                 "Check `format`."
             ) from None
-        return True
 
     def concepts(self, document: str, given: str) -> tuple[str, ...]:
         self.given_ids[document].add(given)
@@ -123,5 +126,7 @@ def gathered(parts: Parts, files: list[SourceFile], reading: Reading) -> Split:
 
 
 def named(files: list[SourceFile], *suffixes: str) -> list[SourceFile]:
-    """A folder may hold other files too, and a single file may have any name."""
-    return [file for file in files if file.plain_name.endswith(suffixes)] or files
+    """A folder may hold other files too. A single file, or one chosen by content, has any name."""
+    return [
+        each for each in files if each.is_streamed or each.plain_name.endswith(suffixes)
+    ] or files
