@@ -1,6 +1,6 @@
 """Timing a command as a user calls it."""
 
-import os
+import resource
 import subprocess
 import sys
 import time
@@ -9,11 +9,20 @@ from pathlib import Path
 
 def time_command(arguments: list[str], folder: Path) -> tuple[float, int]:
     """Seconds, and the peak memory in MB of its largest process."""
-    command = [Path(sys.executable).with_name("biorebench"), *arguments]
-    started = time.perf_counter()
-    job = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(job.pid, 0)
-    if status:
+    # Through this file as a small process, since a child's peak starts at its parent's size.
+    done = subprocess.run(
+        [sys.executable, __file__, *arguments], cwd=folder, stdout=subprocess.PIPE
+    )
+    if done.returncode:
         raise SystemExit(f"biorebench {arguments[0]} failed.")
-    seconds = time.perf_counter() - started
-    return seconds, usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+    seconds, memory = done.stdout.split()
+    return float(seconds), int(memory)
+
+
+if __name__ == "__main__":
+    started = time.perf_counter()
+    command = [Path(sys.executable).with_name("biorebench"), *sys.argv[1:]]
+    status = subprocess.call(command, stdout=subprocess.DEVNULL)
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    print(time.perf_counter() - started, peak >> (20 if sys.platform == "darwin" else 10))
+    sys.exit(status)

@@ -314,6 +314,17 @@ def test_an_id_in_a_file_and_as_a_pubmed_id_is_one_document(tmp_path, quick_serv
 
 def test_a_pipe_and_a_text_are_no_files(tmp_path):
     os.mkfifo(tmp_path / "pipe")
-    for given, message in ((tmp_path / "pipe", "Save it as a file"), (TEXT, "Write the text")):
+    for given, message in (
+        (tmp_path / "pipe", "Save it as a file"),
+        (TEXT, "Write any text"),
+        ("", "is a path"),
+    ):
         with pytest.raises(UserError, match=message):
             read(given)
+
+
+def test_any_number_of_second_copies_is_only_reported(tmp_path):
+    documents, tally = read(
+        saved(tmp_path / "a.jsonl", "\n".join([json.dumps(DOCUMENTS[0])] * 1200))
+    )
+    assert (len(documents), len(tally.unused)) == (1, 1199)

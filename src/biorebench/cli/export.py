@@ -46,10 +46,9 @@ def export(
             Export(stored.request, run, entry, findings.record["steps"], origin), draft
         )
         write_bytes(draft.card, model_card(manifest).encode())
+        # The library makes its files readable by their owner alone.
         for file in draft.path.rglob("*.safetensors"):
-            shutil.copymode(
-                draft.card, file
-            )  # the library makes them readable by their owner alone
+            shutil.copymode(draft.card, file)
         if output.exists():
             output.rename(Path(scratch, "earlier"))
         draft.path.rename(output)

@@ -1,6 +1,5 @@
 """From what a user names to documents as the model's corpus had them, one at a time."""
 
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
@@ -23,7 +22,7 @@ from biorebench.prediction.tally import Tally
 from biorebench.sources import pubtator
 
 # A file, a folder, an archive or a PubMed id.
-Input = str | int | os.PathLike[str]
+Input = str | int | Path
 
 
 class Inputs:
@@ -61,15 +60,11 @@ class Inputs:
         """Keeps the PubMed ids apart, and returns the other files."""
         files: dict[str, SourceFile] = {}
         for each in given:
-            name = os.fspath(each) if isinstance(each, os.PathLike) else str(each)
-            ids = pmids.pmids_in(name)
-            if not ids and "\n" in name:
-                raise UserError("An input is a path or a PubMed id. Write the text to a file.")
-            if ids and len(ids) == 1 and not isinstance(each, int) and Path(name).exists():
-                ids = None  # a folder such as 2026
-            self._pmids += ids or ()
-            for file in chain.from_iterable(() if ids else places_at(Path(name)).values()):
-                files[file.name] = replace(file, is_streamed=True)
+            if ids := _as_pmids(each):
+                self._pmids += ids
+            else:
+                found = chain.from_iterable(places_at(Path(str(each))).values())
+                files |= {file.name: replace(file, is_streamed=True) for file in found}
         return list(files.values())
 
     def _of_one_format(self, files: list[SourceFile]) -> tuple[str, list[SourceFile]]:
@@ -128,8 +123,8 @@ class Inputs:
             except UserError as error:
                 reading.problems.append(str(error))
             if split.documents and part.name in self._seen:
-                reading.problems.append(str(occurs_twice(part.place, part.name)))
-            if reading.problems:
+                self._tally.leave_out(part.name, str(occurs_twice(part.place, part.name)))
+            elif reading.problems:
                 # Without a faulty mention, the model would be asked about another document.
                 self._tally.leave_out(part.name, reading.problems[0])
                 if (faulty_in_a_row := faulty_in_a_row + 1) >= MOST_PROBLEMS:
@@ -154,6 +149,17 @@ class Inputs:
         if self._manifest.task.level == "mention" and not FORMATS[format].names_mentions:
             (document,) = concepts_as_mention_ids(Split([document], []), "").documents
         return document
+
+
+def _as_pmids(given: Input) -> list[str] | None:
+    """None for a path, which a folder named 2026 is too."""
+    if isinstance(given, Path):
+        return None
+    if ids := pmids.pmids_in(name := str(given)):
+        return None if ids == [given] and Path(name).exists() else ids
+    if "\n" in name or not name.strip():
+        raise UserError("An input is a path or a PubMed id. Write any text to a file.")
+    return None
 
 
 class _TypeNames:
