@@ -36,6 +36,7 @@ include: "workflow/rules/selection.smk"
 include: "workflow/rules/scoring.smk"
 include: "workflow/rules/contents.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/shards.smk"
 include: "workflow/rules/prediction.smk"
 
 
