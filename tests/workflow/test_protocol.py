@@ -100,7 +100,8 @@ def test_a_shrunken_paper_runs_every_rule_after_fetch_with_no_network(tmp_path, 
         project.run("--list-target-rules").split()
     )
     assert "train" in rules
-    assert {rule for rule in rules if f"rule {rule}:" not in printed} == {"time_training"}
+    of_no_study = {"time_training", "divide_input", "fetch_shard", "predict_shard", "join_shards"}
+    assert {rule for rule in rules if f"rule {rule}:" not in printed} == of_no_study
     best = json.loads((tmp_path / "results/paper/selection.json").read_text())["best_models"]
     cells = project.table("scores")
     assert Counter(
