@@ -22,12 +22,12 @@ def predicted(model, folder, text, **options):
 
 @pytest.mark.parametrize("method", ["markers", "one-pass"])
 @pytest.mark.parametrize("chunk", [1000, 7])
-def test_a_model_of_format_1_gives_its_runs_predictions_in_chunks_of_any_size(
+def test_a_model_of_format_1_gives_its_recorded_predictions_in_chunks_of_any_size(
     monkeypatch, method, chunk
 ):
     monkeypatch.setattr(model_module, "_CHUNK_DOCUMENTS", chunk)
     expected = {tuple(row[:4]): float(row[4]) for row in read_tsv(STORED / f"{method}.tsv")}
-    model = Model(STORED / method)
+    model = Model(MARKERS.with_name(method))
     assert scores_of(model.predict(DEMO / "test.txt")) == pytest.approx(expected, abs=1e-4)
     assert model.tally.counts["documents"] == len(BLOCKS)
     assert model.tally.covered == model.tally.takers
