@@ -60,6 +60,10 @@ class Task:
     relation_words: str | None
     candidate_filter: Literal["quan"] | None = None
 
+    @property
+    def argument_types(self) -> set[str]:
+        return {name for pair in self.pairs for name in pair}
+
 
 @dataclass(frozen=True)
 class Split:

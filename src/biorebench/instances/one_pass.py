@@ -56,7 +56,7 @@ class OnePassDocument:
 
     def __iter__(self) -> Iterator[Shown]:
         candidates = whole_pairs_of(self._document, self._task)
-        types = {name for pair in self._task.pairs for name in pair}
+        types = self._task.argument_types
         types |= {mention.type for each in candidates for mention in (each.head, each.tail)}
         by_sentence = defaultdict(list)
         for mention in sorted(self._document.mentions, key=place_of):

@@ -38,7 +38,7 @@ def links_of(
     splits: Mapping[str, list[Document]], task: Task, kinds: Mapping[str, str], routes: list[Linker]
 ) -> pl.DataFrame:
     """Each route is asked about the mentions of its kind that no earlier route has linked."""
-    arguments = {name for pair in task.pairs for name in pair}
+    arguments = task.argument_types
     rows = [
         (split, document, mention)
         for split, documents in splits.items()

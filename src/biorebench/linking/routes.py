@@ -41,14 +41,16 @@ def separate_ids(concept: str) -> list[str]:
     return re.split("[;,]", concept) if re.fullmatch(r"\d+([;,]\d+)+", concept) else [concept]
 
 
+def _ids_of(mention: Mention) -> list[str]:
+    return [each for concept in mention.concepts for each in separate_ids(concept)]
+
+
 def _own_ids(source: Source, mentions: Asked) -> Iterator[list[str]]:
-    for _, mention in mentions:
-        yield [each for concept in mention.concepts for each in separate_ids(concept)]
+    return (_ids_of(mention) for _, mention in mentions)
 
 
 def shared_ids_of(mention: Mention, kind: str | None) -> list[str]:
-    ids = (each for concept in mention.concepts for each in separate_ids(concept))
-    return list(filter(_SHARED_IDS[kind].fullmatch, ids)) if kind else []
+    return list(filter(_SHARED_IDS[kind].fullmatch, _ids_of(mention))) if kind else []
 
 
 def _shared_ids(source: Source, mentions: Asked) -> Iterator[list[str]]:

@@ -26,7 +26,7 @@ def chunked(items: Iterable[Item], share_of: Callable[[Item], float]) -> Iterato
 
 def pairs_in_reach(document: Document, task: Task, by_concept: bool) -> int:
     """Of the arguments' types, whether or not they fit each other. Counted, and not made."""
-    types = {name for pair in task.pairs for name in pair}
+    types = task.argument_types
     mentions = [
         each for each in document.mentions if each.type in types and arguments_of(each, task.level)
     ]

@@ -177,7 +177,7 @@ class _TypeNames:
             name_key(old): own.get(name_key(new), new)
             for old, new in [*corpus.renamed_types.items(), *renamed.items()]
         }
-        arguments = {name for pair in manifest.task.pairs for name in pair}
+        arguments = manifest.task.argument_types
         self._by_kind = {
             kind_of(name, corpus.kinds): name
             for name in reversed(corpus.types)

@@ -32,7 +32,7 @@ class Tally:
     def add(self, document: Document, task: Task, has_pairs: bool, relations: int) -> None:
         self.counts.update(documents=1, without_pairs=not has_pairs, relations=relations)
         self.types.update(mention.type for mention in document.mentions)
-        types = {name for pair in task.pairs for name in pair}
+        types = task.argument_types
         self.notes["mentions without an id, which no relation of concepts can name"] += sum(
             each.type in types and not arguments_of(each, task.level) for each in document.mentions
         )
