@@ -8,7 +8,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 SNAKEMAKE := $(BIN)/snakemake $(ARGS) $(if $(STUDY),--config study=$(STUDY))
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 
-.PHONY: run test test-all lint benchmark
+.PHONY: run test test-all lint benchmark docs
 
 run: .venv/run.stamp
 	$(SNAKEMAKE)
@@ -30,6 +30,9 @@ lint: .venv/test.stamp
 
 benchmark: .venv/run.stamp
 	$(BIN)/python benchmarks/training_speed.py
+
+docs: .venv/run.stamp
+	$(BIN)/python docs/config_reference.py
 
 .venv/run.stamp: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

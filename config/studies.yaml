@@ -10,11 +10,18 @@ studies:
   laptop:
     corpora: [bc5cdr, chemprot, ddi]
     models: [minilm]
+    methods: [one-pass] # ahead of `markers` on all three validation splits
     seeds: [907, 908, 909]
-    settings: {epochs: 3, learning_rate: 1.0e-4, batch_size: 32, max_length: 256}
-    overrides:
-      - {corpus: bc5cdr, settings: {epochs: 2}}
-      - {corpus: chemprot, settings: {learning_rate: 1.5e-4}}
+    threads: 1
+
+  # Does a graph help, or only the test answers that it holds?
+  leakage:
+    corpora: [bc5cdr]
+    models: [minilm]
+    methods: [one-pass]
+    augmentations: [none, mure, mure-full-graph, mure-shuffled]
+    seeds: [907, 908, 909]
+    threads: 1
 
   # Sänger & Leser, whole.
   paper:

@@ -1,4 +1,7 @@
-"""The base of every config section: frozen, and strict about its keys."""
+"""The base of every config section: frozen, and strict about its keys.
+
+The string below each key is its entry in config/README.md, which `make docs` writes.
+"""
 
 from typing import Annotated, Any, TypeVar
 
@@ -22,6 +25,16 @@ class Section(BaseModel):
 def require_known(kind: str, name: object, known: Any) -> None:
     if name not in known:
         raise ValueError(f"unknown {kind} '{name}'. {suggestion(str(name), known)}")
+
+
+def among(kind: str, known: Any) -> BeforeValidator:
+    """Unlike a Literal's own message, it suggests the nearest name."""
+
+    def checked(name: object) -> object:
+        require_known(kind, str(name), known)
+        return name
+
+    return BeforeValidator(checked)
 
 
 def as_list(value: object) -> object:

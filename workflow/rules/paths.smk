@@ -7,6 +7,7 @@ from pathlib import Path
 from biorebench.corpus.model import SPLITS
 from biorebench.instances.vocabulary import TOKENIZER
 from biorebench.storage.files import ACCOUNT, TABLE
+from biorebench.study.home import HOME
 from biorebench.study.layout import (
     CHOICE,
     CONVERTED,
@@ -32,7 +33,7 @@ from biorebench.study.layout import (
 from biorebench.study.schema import NAME_PATTERN
 
 STUDY_FOLDER = RESULTS / "{study}"
-ENVIRONMENT = str(workflow.basedir / Path("envs/biorebench.yaml"))
+ENVIRONMENT = str(HOME / "envs/biorebench.yaml")
 
 
 wildcard_constraints:

@@ -59,7 +59,7 @@ class SourceFile:
                 yield unpacked
 
     def head(self, size: int = _HEAD_BYTES) -> bytes:
-        with self.stream() as stream:
+        with self.stream(is_limited=False) as stream:
             return bytes(stream.read(size))
 
     def content(self) -> bytes:

@@ -20,6 +20,7 @@ class Method:
     head: Literal["sigmoid", "softmax", "pairs"]
     options: tuple[str, ...] = ()  # the instance settings that it reads, besides `max_length`
     defaults: dict[Level, dict[str, Any]] = field(default_factory=dict)
+    adds_markers: bool = False  # the four tokens of `Vocabulary.markers`, which the encoder lacks
 
     @property
     def is_one_pass(self) -> bool:
@@ -38,7 +39,7 @@ _LIU: dict[Level, dict[str, Any]] = {
 _ONE_PASS = {"learning_rate": "auto", "max_length": 512}
 
 METHODS = {
-    MARKERS_METHOD: Method(MarkedDocument, "sigmoid", ("context", "prompt")),
+    MARKERS_METHOD: Method(MarkedDocument, "sigmoid", ("context", "prompt"), adds_markers=True),
     "replacement": Method(ReplacedDocument, "softmax", ("whole_document", "mask_others"), _LIU),
     "addition": Method(BracketedDocument, "softmax", ("whole_document",), _LIU),
     "one-pass": Method(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from biorebench.corpus.model import Task
 from biorebench.errors import UserError
@@ -14,7 +14,7 @@ from biorebench.knowledge.settings import Fingerprint
 from biorebench.storage.digests import visible_files
 from biorebench.storage.files import read_json
 from biorebench.training.settings import Precision
-from biorebench.validation import Section, require_known
+from biorebench.validation import Section, among
 
 # Raise it with any change of the folder, or of how a document is shown to a model. Folders of
 # earlier versions must go on giving their predictions.
@@ -58,14 +58,9 @@ class Augmentation(Section):
         return self.content == "smiles" and self.fingerprint is None
 
 
-def _known_method(name: str) -> str:
-    require_known("method", name, METHODS)
-    return name
-
-
 class Manifest(Section):
     format_version: int = FORMAT_VERSION
-    method: Annotated[str, AfterValidator(_known_method)]
+    method: Annotated[str, among("method", METHODS)]
     task: Task
     threshold: float | None = Field(ge=0, le=1)
     precision: Precision

@@ -11,6 +11,7 @@ from biorebench.corpus.folder import CorpusFolder
 from biorebench.corpus.model import Relation
 from biorebench.errors import UserError, suggestion
 from biorebench.report.answers import Answers
+from biorebench.report.knowledge import coverage_rows
 from biorebench.report.results import Result, Row, read_results, spread_of, status_of
 from biorebench.scoring.baselines import CALL_EVERYTHING
 from biorebench.scoring.counts import counts_by_document
@@ -150,6 +151,10 @@ class Findings:
     def published(self) -> Published:
         return Published(self.config)
 
+    @cached_property
+    def coverage(self) -> list[Row]:
+        return coverage_rows(self.record["knowledge"])
+
     def title(self, axis: str, name: str) -> str:
         """A name as a reader sees it. A title that two entries share tells nothing."""
         entries = self.config.get({"corpus": "corpora", "model": "models"}.get(axis), {})
@@ -166,6 +171,9 @@ class Findings:
                 joint = " + " if axis == "augmentation" and finding.kind != ABLATION else ", "
                 name += joint * bool(name) + self.title(axis, getattr(cell, axis))
         return (name or "no knowledge") + " (leaks)" * (finding.leakage == LEAKS)
+
+    def full_name(self, finding: Finding) -> str:
+        return f"{self.title('corpus', finding.cell.corpus)}, {self.name(finding)}"
 
     @cached_property
     def varying(self) -> list[str]:

@@ -70,7 +70,7 @@ def _plain_tables(findings: Findings) -> Iterator[tuple[str, Table]]:
             KNOWLEDGE,
             "coverage",
             "Coverage",
-            knowledge.coverage_rows(overview),
+            findings.coverage,
             "How many mentions are linked, and how many have an entry in each source. Entities are "
             "distinct strings. Unusable mentions have a SMILES that cannot be parsed or encoded. "
             "A mention that is not covered gets no text, or zeros.",

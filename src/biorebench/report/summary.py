@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from biorebench.report.answers import BASELINE_TITLES
 from biorebench.report.comparisons import ONE_SEED, Comparison
-from biorebench.report.findings import Finding, Findings
-from biorebench.report.knowledge import LINKS, coverage_rows, leakage_rows
+from biorebench.report.findings import Findings
+from biorebench.report.knowledge import LINKS, leakage_rows
 from biorebench.report.manuscript.formats import markdown_text
 from biorebench.report.manuscript.notes import cell_notes, sentence
 from biorebench.report.manuscript.table import p_is, signed
@@ -32,10 +32,6 @@ def counted(number: int, noun: str) -> str:
 def listed(words: Iterable[str]) -> str:
     *others, last = dict.fromkeys(words)
     return f"{', '.join(others)} and {last}" if others else last
-
-
-def _where(findings: Findings, finding: Finding) -> str:
-    return f"{findings.title('corpus', finding.cell.corpus)}, {findings.name(finding)}"
 
 
 def _missing(findings: Findings) -> Section:
@@ -162,7 +158,7 @@ def _leaks(findings: Findings) -> Iterator[str]:
 
 def _low_coverage(findings: Findings) -> Iterator[str]:
     low: dict[str, dict[str, None]] = defaultdict(dict)
-    for row in coverage_rows(findings.record["knowledge"]):
+    for row in findings.coverage:
         if row["percent"] < LOW_COVERAGE:
             what = "linked" if row["source"] == LINKS else f"in {row['source']}"
             low[row["corpus"]][f"{row['percent']:.0f}% of {row['type']} mentions are {what}"] = None
@@ -176,7 +172,7 @@ def _failed_runs(findings: Findings) -> Iterator[str]:
         if lost := len(finding.seeds) - len(finding.finished):
             outcome = "The score is of the rest" if finding.finished else "It has no score"
             runs = counted(len(finding.seeds), "run")
-            yield f"{_where(findings, finding)}: {lost} of {runs} diverged. {outcome}."
+            yield f"{findings.full_name(finding)}: {lost} of {runs} diverged. {outcome}."
     if others := sum(not each.selected or bool(each.documents) for each in diverged):
         yield f"{counted(others, 'run')} of other settings or training sizes diverged."
 

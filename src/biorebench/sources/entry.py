@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal, NamedTuple, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
 from biorebench.corpus.entry import Files, Kind
-from biorebench.validation import Section, require_known
+from biorebench.validation import Section, among
 
 Content = Literal["text", "vector", "smiles", "edges", "names", "links"]
 
@@ -37,21 +37,25 @@ FORMATS = {
 
 
 class SourceEntry(Section):
-    format: str
+    format: Annotated[str, among("format", FORMATS)]
+    """See below."""
     files: Files = []
+    """A [file](#a-file), or a list of them."""
     sizes: dict[Annotated[int, Field(gt=0)], Files] = {}
+    """In place of `files`, for vectors in several sizes: the files of each `vector_size`."""
     url: Annotated[str, Field(pattern=r"^https?://")] | None = None
+    """In place of `files`, for a service."""
     kind: Kind | None = None
+    """`chemical`, `disease` or `gene`. The source serves only such mentions, and is fetched only
+    for corpora that have them. By default the format's, or any."""
     vocabulary: str = "ctd-chemicals"
+    """The chemicals that `pubchem`, `drugbank` and `cid-mesh` are joined to."""
     licence: str = "not stated"
+    """Shown in `sources.tsv`."""
     citation: str = "not stated"
+    """Shown beside the licence."""
     note: str = ""
-
-    @field_validator("format")
-    @classmethod
-    def _format_is_known(cls, name: str) -> str:
-        require_known("format", name, FORMATS)
-        return name
+    """Shown in every table made from this source."""
 
     @model_validator(mode="after")
     def _has_an_origin(self) -> Self:

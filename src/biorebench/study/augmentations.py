@@ -21,25 +21,40 @@ class Search(Section):
     """The grid from which an embedding's settings are chosen."""
 
     size: Choices[Count] = [50, 100]
+    """Numbers in an entity's vector."""
     learning_rate: Choices[Annotated[float, Field(gt=0, allow_inf_nan=False)]] = [0.004, 0.01]
+    """Adam's."""
     batch_size: Choices[Count] = [512, 1024]
+    """Triples in a step."""
     epochs: Count = 16
+    """Of the winner."""
 
 
 class GraphEntry(Section):
     knowledge: Choices[str]
+    """Its sources of edges."""
     with_inferred: Choices[str] | None = None
+    """Its sources when `inferred` is true. By default the same."""
     default_for: tuple[Kind, Kind] | Literal["other"] | None = None
+    """The two kinds whose corpora use it by default, or `other`."""
     search: Search = Search()
+    """The grid from which [its embedding's](../docs/graphs.md#embeddings) settings are chosen, as
+    below."""
 
 
 class AugmentationEntry(Section):
     knowledge: Choices[str] | None = None
+    """Its sources, which all give descriptions, all vectors or all SMILES."""
     arguments: Literal["head", "tail", "both"] = "both"
+    """Or only `head` or `tail`."""
     encoder: str | None = None
+    """For SMILES: a model that reads them. Without one they become fingerprints."""
     embedding: Literal["mure", "rotate"] | None = None
+    """In place of `knowledge`: `mure` or `rotate`, on the setting `graph`."""
     hold_out: bool = True
+    """`false` embeds the whole graph, and marks the results as leaking."""
     settings: Settings = {}
+    """[Settings](#settings) for this augmentation in every study."""
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:

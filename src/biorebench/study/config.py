@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from biorebench.errors import UserError, first_line, suggestion
 from biorebench.study.home import HOME
+from biorebench.study.references import check_references
 from biorebench.study.schema import Config
 
 _CATALOGUE = ("config", "corpora", "models", "knowledge", "augmentations", "studies")
@@ -67,10 +68,10 @@ def load_config(given: Mapping[str, Any], files: Sequence[Path] = ()) -> Config:
         if isinstance(studies := raw["studies"], Mapping):
             raw["studies"] = {name: _extended(studies, [name]) for name in studies}
         config = Config.model_validate(raw)
-    except ValidationError as error:
-        problems = dict.fromkeys(_problem(each["loc"], each["msg"]) for each in error.errors())
+        check_references(config)
+    except ValueError as error:
         origin = " with ".join(map(str, files)) or "The config"
-        raise UserError("\n  ".join([f"{origin} is not valid.", *problems])) from None
+        raise UserError("\n  ".join([f"{origin} is not valid.", *_problems(error)])) from None
     if config.local_data and not Path(config.local_data).expanduser().is_dir():
         raise UserError(
             f"{config.local_data} is not a folder. Correct `local_data` or BIOREBENCH_DATA."
@@ -108,6 +109,12 @@ def _extended(studies: Mapping[str, Any], chain: list[str]) -> Any:
         raise UserError(f"{place}: {' extends '.join([*chain, parent])}. Break the circle.")
     base = _extended(studies, [*chain, parent])
     return _merged(base, study) if isinstance(base, Mapping) else study
+
+
+def _problems(error: ValueError) -> list[str]:
+    if not isinstance(error, ValidationError):
+        return [str(error)]
+    return list(dict.fromkeys(_problem(each["loc"], each["msg"]) for each in error.errors()))
 
 
 def _problem(location: tuple[int | str, ...], message: str) -> str:

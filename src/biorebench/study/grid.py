@@ -1,7 +1,7 @@
 """Settings as the config gives them: each value is one choice or a list of choices."""
 
 from collections.abc import Collection
-from dataclasses import asdict, fields
+from dataclasses import fields
 from itertools import product
 from typing import Annotated, Any
 
@@ -15,18 +15,15 @@ from biorebench.validation import require_known
 
 Grid = dict[str, list[Any]]
 
+SETTING_OWNERS = (TrainingSettings, InstanceSettings, KnowledgeSettings)
 _OWNERS: dict[str, TypeAdapter[Any]] = {
     field.name: adapter
-    for owner in (TrainingSettings, InstanceSettings, KnowledgeSettings)
+    for owner in SETTING_OWNERS
     for adapter in [TypeAdapter(owner)]
     for field in fields(owner)
 }
 SETTING_NAMES = tuple(_OWNERS)
-_DEFAULTS = {
-    **asdict(TrainingSettings()),
-    **asdict(InstanceSettings()),
-    **asdict(KnowledgeSettings()),
-}
+_DEFAULTS = {field.name: field.default for owner in SETTING_OWNERS for field in fields(owner)}
 INSTANCE_NAMES = tuple(field.name for field in fields(InstanceSettings))
 # Departures from a method. A trial lists them only where the config does.
 _OPTIONAL = ("pretrained", "whole_document", "mask_others")

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from biorebench.corpus.entry import CorpusEntry, FileEntry
+from biorebench.corpus.entry import DESCRIPTIVE_KEYS, CorpusEntry, FileEntry
 from biorebench.corpus.folder import CorpusFolder
 from biorebench.errors import UserError
 from biorebench.sources.locate import Download, LocatedFiles, locate
@@ -72,7 +72,7 @@ class Materials:
         entry = self.config.corpora[name].model_dump(
             mode="json", include=set(CorpusEntry.model_fields)
         )
-        unread = ("licence", "citation", "note", "extra_splits", "files")
+        unread = {*DESCRIPTIVE_KEYS, "files"}
         url = self.tagger_url(name)
         # Counted only where they are set, as a new edition costs a corpus its graph embeddings.
         rare = ("labels", "id_separator", "tagger", "candidate_filter")

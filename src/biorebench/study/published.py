@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from biorebench.corpus.entry import CorpusEntry
+from biorebench.corpus.entry import DESCRIPTIVE_KEYS, CorpusEntry
 from biorebench.sources.entry import FORMATS
 from biorebench.study.augmentations import AugmentationEntry
 from biorebench.study.config import read_catalogue, read_config_file
@@ -14,10 +14,9 @@ from biorebench.study.jobs import Cell
 from biorebench.study.schema import ModelEntry, StudiedCorpus
 from biorebench.training.orders import WITH_VALIDATION
 
-_UNREAD = {"licence", "citation", "note", "extra_splits"}
 # For each section, the keys in which an entry must agree with the catalogue's.
 _DECISIVE: dict[str, tuple[type[BaseModel], set[str]]] = {
-    "corpora": (StudiedCorpus, set(CorpusEntry.model_fields) - _UNREAD),
+    "corpora": (StudiedCorpus, set(CorpusEntry.model_fields) - DESCRIPTIVE_KEYS),
     "models": (ModelEntry, {"weights", "revision", "archive", "molbert"}),
 }
 

@@ -1,8 +1,6 @@
 """The config as a whole."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -16,18 +14,15 @@ from pydantic import (
 )
 
 from biorebench.corpus.entry import CorpusEntry, Files, Kind
-from biorebench.instances.methods import METHODS
-from biorebench.linking.kinds import BY_NAME, OWN_IDS
+from biorebench.linking.kinds import OWN_IDS
 from biorebench.prediction.formats import OutputFormat
-from biorebench.sources.entry import Content, SourceEntry
+from biorebench.sources.entry import SourceEntry
 from biorebench.study.augmentations import AugmentationEntry, Count, GraphEntry, Part, parts_of
-from biorebench.study.grid import Grid, Settings
+from biorebench.study.grid import Settings
 from biorebench.training.settings import Precision
-from biorebench.validation import Choices, Section, require_known
+from biorebench.validation import Choices, Section
 
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._+-]*"
-# The folders that studies share below results/.
-SHARED_FOLDERS = ("prepared", "jobs", "runs", "logs")
 # In a study's `augment`: whichever model is the best on the corpus's validation split.
 BEST = "best"
 
@@ -36,14 +31,6 @@ def _fit_for_a_path(name: str) -> str:
     if not re.fullmatch(NAME_PATTERN, name):
         raise ValueError("a name starts with a letter or digit and has only those and . _ + -")
     return name
-
-
-@contextmanager
-def _at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError(f"{place}: {error}") from None
 
 
 Name = Annotated[str, AfterValidator(_fit_for_a_path)]
@@ -55,11 +42,21 @@ Linking = Annotated[
 
 class StudiedCorpus(CorpusEntry):
     title: str | None = None
+    """What the report calls it, in the place of its name. Any text."""
     kinds: dict[str, Kind] = {}
+    """`chemical`, `disease` or `gene` for each mention type, as in `{brand: chemical}`. By default
+    told by the type's name."""
     linking: Linking = [OWN_IDS]
+    """A [route](../docs/linking.md) from mentions to concept ids, a list of routes, or one for each
+    kind."""
     graph: str | None = None
+    """The graph for `mure` and `rotate`. By default the one that is the `default_for` its
+    `pairs`."""
     show_baseline: bool = False
+    """Also put the F1 of [every co-occurring pair](../docs/report.md#baselines) in every note, in a
+    row of `scores.tsv`, and in the output of `score`."""
     settings: Settings = {}
+    """[Settings](#settings) for this corpus in every study."""
 
 
 Seeds = Choices[Annotated[int, Field(ge=0, lt=1 << 63)]]
@@ -67,11 +64,19 @@ Seeds = Choices[Annotated[int, Field(ge=0, lt=1 << 63)]]
 
 class ModelEntry(Section):
     title: str | None = None
+    """What the report calls it, in the place of its name. Any text."""
     weights: Annotated[str, Field(min_length=1)] | None = None
+    """A Hugging Face name, or a folder with `config.json`, weights and tokenizer."""
     revision: str | None = None
+    """A branch, tag or commit on the hub, by default `main`. The commit found at first use is
+    recorded in each run, and is used for as long as `results/prepared/` is kept."""
     archive: Files = []
+    """In place of `weights`: a [file](#a-file) that is a tar archive with one such folder, at any
+    depth."""
     molbert: Files = []
+    """In place of `weights`: a [file](#a-file) that is a MolBERT checkpoint or its archive."""
     settings: Settings = {}
+    """[Settings](#settings) for this model in every study."""
 
     @model_validator(mode="after")
     def _has_weights(self) -> Self:
@@ -84,9 +89,13 @@ class ScopedSettings(Section):
     """They hold for all corpora, models and methods, or for the named ones."""
 
     corpus: str | None = None
+    """Only for this corpus."""
     model: str | None = None
+    """Only for this model."""
     method: str | None = None
+    """Only for this method."""
     settings: Settings
+    """[Settings](#settings) for the cells that match."""
 
     def covers(self, corpus: str, model: str, method: str) -> bool:
         named = ((self.corpus, corpus), (self.model, model), (self.method, method))
@@ -95,36 +104,62 @@ class ScopedSettings(Section):
 
 class Override(ScopedSettings):
     augmentation: str | None = None
+    """Only for this augmentation, its control and its combinations. Not in an ablation."""
 
 
 class StagedSearch(Section):
     finalists: Count = 1
+    """How many points get the other seeds."""
     halving: bool = False
+    """[Stop weak runs early](../docs/protocol.md#halving)."""
 
 
 class TrainingSizes(Section):
     documents: Choices[Count]
+    """The [sizes](../docs/protocol.md#training-sizes)."""
     seeds: Seeds | None = None
+    """By default the study's."""
 
 
 class Study(Section):
     extends: str | None = None
+    """A study to start from."""
     corpora: Choices[str]
+    """One name, or a list."""
     models: Choices[str] = ["minilm"]
+    """One name, or a list."""
     methods: Choices[str] = ["markers"]
+    """[How a pair is shown to the encoder](../docs/methods.md): `markers`, `replacement`,
+    `addition` or `one-pass`."""
     augmentations: Choices[str] = ["none"]
+    """[Outside knowledge](../docs/knowledge.md). `a+b` combines two, and `a-shuffled` is the
+    control."""
     seeds: Seeds = [907, 908, 909]
+    """A cell has a run for each."""
     settings: Settings = {}
+    """[Settings](#settings) for all its cells."""
     overrides: list[Override] = []
+    """A list of [settings for some cells](#an-override-or-ablation)."""
     ablations: Annotated[
         dict[Name, ScopedSettings], BeforeValidator(lambda given: given or {})
     ] = {}
+    """[Further cells](#an-override-or-ablation) by name. They have no knowledge, and their name
+    stands in the column `augmentation`."""
     search: StagedSearch | None = None
+    """Train the grid with the first seed, and [only its best points](#a-search) with the others."""
     retrain: bool = False
+    """Train each cell's winning setting [again, on training plus
+    validation](../docs/protocol.md#retraining), and report those runs."""
     augment: Choices[str] | None = None
+    """Models of the study, or `best`. Augmentations run [on their winning
+    settings](../docs/protocol.md#augmentations-on-a-winner) alone."""
     training_sizes: TrainingSizes | None = None
+    """Also train on [parts of the training split](#training-sizes)."""
     keep_weights: bool = False
+    """Keep the weights of new runs that may be reported, for [`export`](../docs/prediction.md) and
+    [`explain`](../docs/explain.md): 4 bytes a parameter."""
     threads: Count | None = None
+    """A default for the top-level key."""
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
@@ -140,12 +175,20 @@ class Study(Section):
 
 class Cluster(Section):
     account: str | None = None
+    """By default SLURM's."""
     partition: str | None = None
+    """By default SLURM's."""
     gpu_partition: str | None = None
+    """For trainings. By default `partition`."""
     gpu_type: str | None = None
+    """As in `--gpus=a100:1`. By default any."""
     gpu_constraint: str | None = None
+    """A node feature for trainings, as in `--constraint`. It serves for GPU types with a `-` in
+    their name, which the plugin refuses."""
     gpu: bool = True
+    """`false` trains on eight CPUs, or on `threads`."""
     max_runtime: Count = 1440
+    """The most minutes that a job asks for."""
 
     @field_validator("gpu_type")
     @classmethod
@@ -160,42 +203,46 @@ class Cluster(Section):
 
 class PredictionEntry(Section):
     model: str
+    """An exported model's folder."""
     input: Choices[str]
+    """Files or folders, as for `biorebench predict`. PubMed ids must be in a file."""
     format: OutputFormat = "tsv"
+    """Or `pubtator`, `bioc` or `bioc-json`."""
     shard_size: Count = 20_000
+    """Documents a job. A shard also ends at 200 million characters."""
     threshold: Annotated[float, Field(ge=0, le=1)] | None = None
+    """By default the model's."""
     precision: Precision | None = None
+    """By default like the model's run."""
     types: dict[str, str] = {}
+    """Other names for the input's mention types, as `{ChemicalEntity: Chemical}`."""
 
 
 class Config(Section):
     study: str
+    """The study to run. Also `--config study=NAME`."""
     local_data: str | None
+    """A folder of files that [replace downloads](../docs/corpora.md#downloads-and-local-files). By
+    default `$BIOREBENCH_DATA`."""
     threads: Count | None
+    """Threads of one training. With fewer, trainings run side by side, and share a single GPU. By
+    default the study's, or [by the machine](../docs/cluster.md#a-workstation)."""
     cluster: Cluster
+    """[Where jobs go](#a-cluster) under `--profile slurm`."""
     corpora: dict[Name, StudiedCorpus]
+    """[Corpora](#a-corpus) by name."""
     models: dict[Name, ModelEntry]
+    """[Models](#a-model) by name."""
     knowledge: dict[Name, SourceEntry]
+    """[Knowledge sources](#a-knowledge-source) by name."""
     graphs: dict[Name, GraphEntry]
+    """[Graphs](#a-graph) by name."""
     augmentations: dict[Name, AugmentationEntry]
+    """[Augmentations](#an-augmentation) by name."""
     studies: dict[Name, Study]
+    """[Studies](#a-study) by name."""
     predictions: dict[Name, PredictionEntry]
-
-    @model_validator(mode="after")
-    def _names_are_known(self) -> Self:
-        require_known("study", self.study, self.studies)
-        for section, check in (
-            ("knowledge", self._check_source),
-            ("graphs", self._check_graph),
-            ("augmentations", self._check_augmentation),
-            ("corpora", self._check_corpus),
-            ("models", lambda name: self._check_settings(self.models[name].settings)),
-            ("studies", self._check_study),
-        ):
-            for name in getattr(self, section):
-                with _at(f"{section}.{name}"):
-                    check(name)
-        return self
+    """[Large inputs to predict](#a-prediction), by name."""
 
     def parts_of(self, augmentation: str) -> list[Part]:
         return parts_of(augmentation, self.augmentations, self.knowledge)
@@ -217,78 +264,3 @@ class Config(Section):
         part = self.model_dump(mode="json", include=used)
         del part["studies"][name]["threads"]  # a resource, which must rerun nothing
         return {"study": name, **part}
-
-    def _giving(self, *contents: Content) -> list[str]:
-        return [
-            name for name, each in self.knowledge.items() if set(contents) & set(each.traits.gives)
-        ]
-
-    def _check_source(self, name: str) -> None:
-        if name in (OWN_IDS, BY_NAME):
-            raise ValueError("this is the name of a linking route. Rename the source")
-        if self.knowledge[name].traits.needs_vocabulary:
-            known = [
-                each for each, entry in self.knowledge.items() if entry.format == "ctd-vocabulary"
-            ]
-            require_known("vocabulary", self.knowledge[name].vocabulary, known)
-
-    def _check_graph(self, name: str) -> None:
-        for source in (*self.graphs[name].knowledge, *(self.graphs[name].with_inferred or ())):
-            require_known("source of edges", source, self._giving("edges"))
-
-    def _check_augmentation(self, name: str) -> None:
-        self.parts_of(name)
-        self._check_settings(self.augmentations[name].settings)
-        if encoder := self.augmentations[name].encoder:
-            require_known("model", encoder, self.models)
-
-    def _check_corpus(self, name: str) -> None:
-        corpus = self.corpora[name]
-        self._check_settings(corpus.settings)
-        if corpus.tagger:
-            taggers = [name for name, each in self.knowledge.items() if each.format == "pubtator3"]
-            require_known("tagger", corpus.tagger, taggers)
-        self._check_settings({"graph": [corpus.graph]})
-        for routes in (
-            corpus.linking.values() if isinstance(corpus.linking, dict) else [corpus.linking]
-        ):
-            for route in routes:
-                require_known(
-                    "linking route", route, [OWN_IDS, BY_NAME, *self._giving("names", "links")]
-                )
-
-    def _check_settings(self, settings: Grid) -> None:
-        for graph in filter(None, settings.get("graph", ())):
-            require_known("graph", graph, [*self.graphs, *self._giving("edges")])
-
-    def _check_study(self, name: str) -> None:
-        if name in SHARED_FOLDERS:
-            raise ValueError(f"results/{name}/ is shared by all studies. Rename the study")
-        study = self.studies[name]
-        scoped = [*study.overrides, *study.ablations.values()]
-        for kind, names, known in (
-            ("corpus", [*study.corpora, *(each.corpus for each in scoped)], self.corpora),
-            ("model", [*study.models, *(each.model for each in scoped)], self.models),
-            ("method", [*study.methods, *(each.method for each in scoped)], METHODS),
-        ):
-            for each in filter(None, names):
-                require_known(kind, each, known)
-        for model in study.augment or ():
-            if model not in (BEST, *study.models):
-                raise ValueError(
-                    f"`augment` names '{model}', which is not among the study's `models`. "
-                    f"Give the study an `augment` of its own, such as [{BEST}]"
-                )
-        if BEST in study.models:
-            raise ValueError(f"'{BEST}' stands for a corpus's best model. Rename the model")
-        for model in study.models:
-            if self.models[model].weights is None and not self.models[model].archive:
-                raise ValueError(
-                    f"'{model}' reads molecules, not text. It is an augmentation's `encoder`"
-                )
-        for each in filter(
-            None, [*study.augmentations, *(each.augmentation for each in study.overrides)]
-        ):
-            self.parts_of(each)
-        for settings in (study.settings, *(each.settings for each in scoped)):
-            self._check_settings(settings)

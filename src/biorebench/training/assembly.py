@@ -13,7 +13,7 @@ from biorebench.corpus.model import SPLITS, Task
 from biorebench.errors import UserError
 from biorebench.instances.arrays import Instances, joined
 from biorebench.instances.labels import labels_of, once_a_label
-from biorebench.instances.methods import MARKERS_METHOD, METHODS
+from biorebench.instances.methods import METHODS
 from biorebench.instances.vocabulary import MARKERS, vocabulary_beside
 from biorebench.knowledge.features import Features
 from biorebench.models.branches import Branch, MoleculeBranch, VectorBranch
@@ -66,7 +66,7 @@ def initial_encoder(request: Request) -> Any:
     torch.manual_seed(request.seed)
     if not request.settings.pretrained:
         encoder = with_random_weights(encoder)
-    if request.method == MARKERS_METHOD:
+    if METHODS[request.method].adds_markers:
         add_tokens(encoder, len(MARKERS))
     return encoder
 

@@ -12,10 +12,17 @@ _AUTO_RATE = 0.0235
 @dataclass(frozen=True)
 class TrainingSettings:
     epochs: int = 12
+    """The best on validation is kept."""
     learning_rate: float | Literal["auto"] = 3e-5
+    """Adam's peak rate. The default suits base and large models; MiniLM needs about 1e-4. `auto` is
+    [the rule of `one-pass`](../docs/methods.md#defaults)."""
     batch_size: int = 32
+    """Instances in an optimizer step, whatever the device can hold."""
     precision: Precision = "auto"
+    """`fp32`, `bf16`, `fp16` (GPU only), or [the hardware's
+    best](../docs/training.md#precision)."""
     pretrained: bool = True
+    """`false` starts from random weights, with the model's architecture and tokenizer."""
 
     def __post_init__(self) -> None:
         numbers = (self.epochs, self.learning_rate, self.batch_size)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from biorebench.report.findings import Findings
-from biorebench.report.knowledge import LINKS, coverage_rows, graph_rows
+from biorebench.report.knowledge import LINKS, graph_rows
 from biorebench.report.manuscript.listings import CORPUS
 from biorebench.report.manuscript.notes import sentence
 from biorebench.report.manuscript.table import Line, Table
@@ -47,7 +47,7 @@ def _coverage(findings: Findings, rows: list[Row], what: str) -> tuple[list[Line
 
 
 def knowledge_tables(findings: Findings) -> list[Table]:
-    coverage = coverage_rows(findings.record["knowledge"])
+    coverage = findings.coverage
     links = [row for row in coverage if row["source"] == LINKS]
     described = [row for row in coverage if row["use"] == DESCRIPTIONS]
     graphs = graph_rows(findings.record["graphs"])

@@ -37,7 +37,7 @@ def protocol_notes(findings: Findings, shown: Iterable[Finding]) -> list[str]:
 
 def notes_on(findings: Findings, shown: list[Finding], published: bool = True) -> list[str]:
     unfinished = [
-        f"{findings.title('corpus', each.cell.corpus)}, {findings.name(each)}: {each.status}"
+        f"{findings.full_name(each)}: {each.status}"
         for each in shown
         if each.seeds and each.status != "finished"
     ]
