@@ -3,7 +3,7 @@ usage:
     desc: >-
       The Snakefile imports the library `biorebench`. Install it beside Snakemake with pip, from
       the repository and tag that you deploy. Name your study in config/config.yaml.
-    flags: --keep-going --rerun-incomplete --rerun-triggers mtime params input --scheduler greedy
+    flags: ""
   software-stack-deployment:
     conda: true
     apptainer: false

@@ -1,12 +1,14 @@
 """The workflow as users install it: from a wheel or a git URL, away from the checkout."""
 
+import shutil
 import subprocess
 import sys
 import sysconfig
 import venv
 
 import pytest
-from project import Project
+import yaml
+from project import Project, small_study
 
 from biorebench.study.home import HOME
 
@@ -35,3 +37,22 @@ def test_runs_outside_the_checkout(tmp_path, tiny_bert, origin):
     assert project.table("scores")[0]["status"] == "finished"
     project.run("--report", "report.html")
     assert "What won" in (tmp_path / "work/report.html").read_text()
+
+
+@pytest.mark.slow
+def test_runs_as_the_module_that_the_workflow_catalog_deploys(tmp_path, tiny_bert):
+    for folder in ("config", "profiles"):
+        shutil.copytree(HOME / folder, tmp_path / folder)
+    project = small_study(tmp_path, tiny_bert)
+    with (tmp_path / "config/config.yaml").open("w") as stream:
+        yaml.safe_dump(project.config, stream)
+    (tmp_path / "workflow").mkdir()
+    (tmp_path / "workflow/Snakefile").write_text(
+        'configfile: "config/config.yaml"\n'
+        f'module deployed:\n    snakefile: "{HOME}/workflow/Snakefile"\n    config: config\n'
+        "use rule * from deployed\n"
+    )
+    for arguments in ([], ["--report", "report.html"]):
+        subprocess.run([sys.executable, "-m", "snakemake", *arguments], cwd=tmp_path, check=True)
+    assert project.table("scores")[0]["status"] == "finished"
+    assert "What won" in (tmp_path / "report.html").read_text()
