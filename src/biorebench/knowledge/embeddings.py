@@ -64,6 +64,20 @@ def _rivals(triples: Triples, ranked: Triples) -> torch.Tensor:
     return torch.from_numpy(triples[found])
 
 
+class _Ranker(RankBasedEvaluator):
+    """Keeps ranks as plain numbers.
+
+    Small tensors that outlive their batch pin the large freed blocks between them, a gigabyte for
+    20,000 entities.
+    """
+
+    def process_scores_(self, *arguments: Any, **options: Any) -> None:
+        super().process_scores_(*arguments, **options)
+        kept: Any
+        for kept in (*self.ranks.values(), *self.num_candidates.values()):
+            kept[-1] = np.asarray(kept[-1]).tolist()
+
+
 class _Graph:
     """PyKEEN gets integers alone: its own label handling merges and drops rows without a word."""
 
@@ -83,7 +97,7 @@ class _Graph:
 
     def rank(self, model: Any, split: str) -> dict[str, float]:
         """Filtered, over heads and tails; a tie counts as the mean of its ranks."""
-        evaluator = RankBasedEvaluator(
+        evaluator = _Ranker(
             metrics=["mrr", "hits@k"], metrics_kwargs=[{}, {"k": 10}], add_defaults=False
         )
         found = evaluator.evaluate(
