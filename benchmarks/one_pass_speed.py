@@ -1,9 +1,9 @@
 """How long `one-pass` trains, against `markers` in the plain recipe and in our engine.
 
 The three take turns. `one-pass` runs a whole epoch, and `markers` a sample of its batches. Each
-is scaled to its epochs: the defaults for `one-pass`, and the `laptop` study's for `markers`.
+is scaled to its epochs: the defaults for `one-pass`, and those of studies.yaml for `markers`.
 
-Once the study `one-pass` of methods.yaml has run, `--goals bc5cdr=F1` also says when it reaches a
+Once the study `laptop` has run, `--goals bc5cdr=F1` also says when it reaches a
 validation F1, such as that of `markers`.
 """
 
@@ -27,9 +27,9 @@ from biorebench.training.orders import settings_of
 
 # Each side's recipe, and the study that has its settings.
 SIDES = {
-    "plain markers": ("plain", "laptop"),
-    "our markers": ("ours", "laptop"),
-    "one-pass": ("ours", "one-pass"),
+    "plain markers": ("plain", "markers"),
+    "our markers": ("ours", "markers"),
+    "one-pass": ("ours", "laptop"),
 }
 
 
@@ -65,7 +65,7 @@ def training_seconds(
 
 def share_to_reach(plan: Plan, corpus: str, goal: float) -> float:
     """Of its epochs, for the slowest seed of `one-pass`. Infinite if one never gets there."""
-    pointers = read_pointers(job.pointer for job in _jobs(plan, "one-pass", corpus))
+    pointers = read_pointers(job.pointer for job in _jobs(plan, "laptop", corpus))
     curves = (RunFolder(Path(pointer["folder"])).read()["curve"] for pointer in pointers)
     reached = ([epoch["validation_f1"] >= goal for epoch in curve] for curve in curves)
     return max((1 + each.index(True)) / len(each) if any(each) else np.inf for each in reached)
@@ -80,7 +80,7 @@ def main() -> None:
     parser.add_argument("--goals", nargs="+", default=[], metavar="CORPUS=F1")
     options = parser.parse_args()
     goals = {corpus: float(f1) for corpus, f1 in (each.split("=") for each in options.goals)}
-    plan = Plan(load_config({}, [Path(__file__).with_name("methods.yaml")]))
+    plan = Plan(load_config({}, [Path(__file__).with_name("studies.yaml")]))
     workers.print_device()
     for index, corpus in enumerate(options.corpora):
         seconds = training_seconds(plan, corpus, options.rounds, options.steps, options.warm_up)

@@ -25,16 +25,19 @@ def measure(case: Case, rounds: int, steps: int, warm_up_seconds: float) -> dict
     batches = cycle(epoch_batches(len(instances), case.batch_size, seed=907, epoch=1))
     schedule = [[next(batches) for _ in range(steps)] for _ in range(rounds)]
     timed = np.concatenate([batch for one_round in schedule for batch in one_round])
-    with workers.process() as plain, workers.process() as ours:
+    with workers.process() as plain, workers.process() as ours, workers.process() as bare:
         pools = (plain, ours)
         attention, _ = (
             pool.submit(workers.start, side, case, instances, warm_up_seconds).result()
             for side, pool in zip(SIDES, pools, strict=True)
         )
-        seconds = np.array(
-            [[pool.submit(workers.time_steps, one).result() for pool in pools] for one in schedule]
-        )
+        turns, rates = [], []
+        for one in schedule:
+            turns.append([pool.submit(workers.time_steps, one).result() for pool in pools])
+            rates.append(bare.submit(workers.product_rate).result())
+        operations = ours.submit(workers.needed_operations, instances.lengths[timed]).result()
         memory = [pool.submit(hardware.peak_memory_mb, recipes.DEVICE).result() for pool in pools]
+    seconds, rate = np.array(turns), np.median(rates)
     ratios, totals = seconds[:, 0] / seconds[:, 1], seconds.sum(axis=0)
     return {
         "tokens an instance": f"{instances.lengths[timed].mean():.0f}",
@@ -42,6 +45,8 @@ def measure(case: Case, rounds: int, steps: int, warm_up_seconds: float) -> dict
         "ours, instances/s": f"{len(timed) / totals[1]:.1f}",
         "ratio": f"{totals[0] / totals[1]:.2f}",
         "ratio by round": f"{ratios.min():.1f} to {ratios.max():.1f}",
+        "products, GFLOP/s": f"{rate / 1e9:.0f}",
+        "ours, of that rate": f"{operations / totals[1] / rate:.0%}",
         "plain, peak MB": memory[0],
         "ours, peak MB": memory[1],
     }

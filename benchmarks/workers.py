@@ -25,6 +25,7 @@ def process() -> ProcessPoolExecutor:
 def start(side: str, case: Case, instances: Instances, warm_up_seconds: float) -> str:
     """Build one side and warm it up. Returns the attention that it uses."""
     model = recipes.encoder(case.weights)
+    _worker["config"] = model.config
     _worker["step"] = getattr(recipes, side)(model, instances)
     batches = cycle(epoch_batches(len(instances), case.batch_size, seed=907, epoch=0))
     attention = "packed"
@@ -48,6 +49,29 @@ def time_steps(batches: list[Indices]) -> float:
     if recipes.DEVICE.type == "cuda":
         torch.cuda.synchronize()
     return time.perf_counter() - started
+
+
+def needed_operations(lengths: Indices) -> float:
+    """In the matrix products of training steps, with no padding and only [CLS] from the end."""
+    config = _worker["config"]
+    width, tokens = config.hidden_size, float(lengths.sum())
+    weights = 4 * width**2 + 2 * width * config.intermediate_size
+    layer = tokens * weights + 2 * width * float((lengths**2).sum())
+    # Two operations a product, once forward and twice backward.
+    return 6 * ((config.num_hidden_layers - 1) * layer + tokens * 2 * width**2)
+
+
+def product_rate(seconds: float = 1.0) -> float:
+    """Operations a second in large square products, at the precision that trains here."""
+    kinds = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+    size = 8192 if recipes.DEVICE.type == "cuda" else 2048
+    square = torch.randn(size, size, device=recipes.DEVICE).to(kinds[hardware.native_precision()])
+    result, count = square @ square, 0
+    started = time.perf_counter()
+    while time.perf_counter() - started < seconds:
+        torch.mm(square, square, out=result)[0, 0].item()  # waits for a GPU
+        count += 1
+    return count * 2 * size**3 / (time.perf_counter() - started)
 
 
 def _device() -> dict[str, Any]:

@@ -41,7 +41,7 @@ def test_a_machine_without_a_working_driver_has_none(smi):
 
 def test_each_training_takes_a_free_gpu_the_emptiest_first_or_waits(smi):
     smi("GPU-a, 30000\nGPU-b, 4")
-    assert Requests(load_config({"study": "laptop"})).threads(16, on_cluster=False) == 6
+    assert Requests(load_config({"study": "paper"})).threads(16, on_cluster=False) == 6
     taken = []
 
     def third():

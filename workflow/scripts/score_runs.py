@@ -4,11 +4,9 @@ from pathlib import Path
 
 from biorebench.storage.files import read_json, write_json
 from biorebench.storage.logs import job_log
-from biorebench.storage.memory import collect_rarely
 from biorebench.study.final_scores import final_scores
 from biorebench.study.selection import read_pointers
 
-collect_rarely()
 with job_log(snakemake.log[0]):
     choices = read_json(Path(snakemake.input.selection))
     scores = final_scores(read_pointers(snakemake.input.pointers), choices)

@@ -5,9 +5,7 @@ from pathlib import Path
 from biorebench.report.findings import Findings
 from biorebench.report.tables import write_tables
 from biorebench.storage.logs import job_log
-from biorebench.storage.memory import collect_rarely
 
-collect_rarely()
 with job_log(snakemake.log[0]):
     findings = Findings(Path(snakemake.input.study), list(map(Path, snakemake.input.scored)))
     write_tables(findings, Path(snakemake.output.scores).parent)

@@ -18,13 +18,11 @@ from biorebench.instances.candidates import candidates_of, pairs_asked
 from biorebench.report.terminal import print_json, print_table
 from biorebench.scoring.baselines import co_occurring_pairs, with_every_label
 from biorebench.scoring.counts import distinct
-from biorebench.storage.memory import collect_rarely
 
 _MOST_NAMED = 5
 
 
 def inspect(corpus: str, configfile: list[Path], json: bool) -> None:
-    collect_rarely()
     located, problems = locate_corpus(corpus, configfile, tagged=True, by_split=True), []
     try:
         loaded: Corpus | None = located.load()

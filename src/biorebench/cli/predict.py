@@ -12,7 +12,6 @@ from biorebench.prediction.tally import Tally
 from biorebench.prediction.writers import WRITERS, writer_for
 from biorebench.sources import pubtator
 from biorebench.storage.logs import log
-from biorebench.storage.memory import collect_rarely
 from biorebench.study.config import load_config
 from biorebench.study.predictions import pubtator_url
 from biorebench.training.settings import Precision
@@ -28,7 +27,6 @@ def predict(
     types: list[str],
     configfile: list[Path],
 ) -> None:
-    collect_rarely()
     writer = writer_for(output) if output and not format else WRITERS[format or "tsv"]
     manifest, tally = ModelFolder(model).read(), Tally()
     url = pubtator_url(load_config({}, configfile)) if configfile else pubtator.URL

@@ -11,14 +11,12 @@ from biorebench.errors import UserError
 from biorebench.report.assembly import write_report
 from biorebench.report.findings import Findings
 from biorebench.storage.files import write_bytes
-from biorebench.storage.memory import collect_rarely
 from biorebench.study.home import HOME
 
 
 def report(study: str | None, output: Path, configfile: list[Path], config: list[str]) -> None:
     if output.suffix.lower() != ".html":
         raise UserError(f"{output}: a report's name ends in .html.")
-    collect_rarely()
     findings = Findings(named_record(study, configfile, config))
     # Away from the study, whose own Snakemake would take these files for final ones.
     with tempfile.TemporaryDirectory() as name:

@@ -5,12 +5,13 @@ A question is a candidate pair. It has a row of labels, and gets a row of probab
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from biorebench.instances.ragged import Indices, members_of
+from biorebench.instances.ragged import Indices, Runs
 
 
 @dataclass(frozen=True)
@@ -34,18 +35,23 @@ class Passages:
     # instance's kept tokens, and how many sentences and how many mentions they lie apart.
     links: Indices
 
+    @cached_property
+    def runs(self) -> dict[str, Runs]:
+        counted = ("window", "name", "question", "link")
+        return {name: Runs(getattr(self, f"{name}_counts")) for name in counted}
+
     def take(self, instances: Indices, tokens: Indices, questions: Indices) -> "Passages":
         return Passages(
             self.window_counts[instances],
             self.name_counts[instances],
             self.question_counts[instances],
-            self.window_lengths[members_of(self.window_counts, instances)],
+            self.window_lengths[self.runs["window"].members(instances)],
             self.kept[tokens],
             self.name_lengths[tokens],
-            self.names[members_of(self.name_counts, instances)],
+            self.names[self.runs["name"].members(instances)],
             self.facts[questions],
             self.link_counts[questions],
-            self.links[members_of(self.link_counts, questions)],
+            self.links[self.runs["link"].members(questions)],
         )
 
 
@@ -68,11 +74,15 @@ class Instances:
     def question_count(self) -> int:
         return len(self.passages.facts) if self.passages else len(self)
 
+    @cached_property
+    def _tokens(self) -> Runs:
+        return Runs(self.lengths)
+
     def questions_of(self, instances: Indices) -> Indices:
-        return members_of(self.passages.question_counts, instances) if self.passages else instances
+        return self.passages.runs["question"].members(instances) if self.passages else instances
 
     def take(self, instances: Indices) -> "Instances":
-        tokens, questions = members_of(self.lengths, instances), self.questions_of(instances)
+        tokens, questions = self._tokens.members(instances), self.questions_of(instances)
         return Instances(
             self.tokens[tokens],
             self.lengths[instances],

@@ -23,7 +23,7 @@ from biorebench.instances.candidates import (
     whole_pairs_of,
 )
 from biorebench.instances.facts import facts_of
-from biorebench.instances.ragged import Indices, members_of
+from biorebench.instances.ragged import Indices, Runs
 from biorebench.instances.rewriting import Edit, Rewriter
 from biorebench.instances.settings import InstanceSettings
 from biorebench.instances.shown import Shown
@@ -107,7 +107,7 @@ class OnePassDocument:
         frame = (0, 0), (len(opening), len(closing))
         kept = np.pad(kept, frame).ravel()
         spelled = np.array([token for name in names for token in name], np.int32)
-        spelled = spelled[members_of(name_lengths, places.ravel())]
+        spelled = spelled[Runs(name_lengths).members(places.ravel())]
         passage = Passages(
             window_counts=np.array([len(places)]),
             name_counts=np.array([len(spelled)]),

@@ -15,6 +15,13 @@ def offsets_within(lengths: Indices) -> Indices:
     return np.arange(lengths.sum()) - np.repeat(starts_of(lengths), lengths)
 
 
-def members_of(lengths: Indices, runs: Indices) -> Indices:
-    """For lengths [2, 3] and runs [1, 0]: [2, 3, 4, 0, 1]."""
-    return np.repeat(starts_of(lengths)[runs], lengths[runs]) + offsets_within(lengths[runs])
+class Runs:
+    """It keeps their starts, so that taking a batch costs the same from a split of any size."""
+
+    def __init__(self, lengths: Indices) -> None:
+        self._lengths, self._starts = lengths, starts_of(lengths)
+
+    def members(self, runs: Indices) -> Indices:
+        """For lengths [2, 3] and runs [1, 0]: [2, 3, 4, 0, 1]."""
+        lengths = self._lengths[runs]
+        return np.repeat(self._starts[runs], lengths) + offsets_within(lengths)

@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 
 from biorebench.instances.arrays import Instances
-from biorebench.instances.ragged import Indices, members_of, starts_of
+from biorebench.instances.ragged import Indices, Runs, starts_of
 from biorebench.models.batch import on_device
 from biorebench.models.classifier import Classifier
 from biorebench.models.pair_scorer import passage_batch
@@ -41,7 +41,7 @@ def last_attention(
         output = model(inputs_embeds=inputs[None, start : start + length], output_attentions=True)
         weights = output.attentions[-1][0, :, source - start].float().cpu().numpy()
         rows.append(np.pad(weights, ((0, 0), (start, len(inputs) - start - length))))
-    shown = members_of(lengths, np.unique(windows))
+    shown = Runs(lengths).members(np.unique(windows))
     return AttentionMaps(
         instance.tokens[shown], np.searchsorted(shown, sources), np.stack(rows)[..., shown]
     )

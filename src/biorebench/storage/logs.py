@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from biorebench.errors import UserError, explain
+from biorebench.storage.memory import collect_rarely
 
 log = logging.getLogger("biorebench")
 _LOGGED_ERROR = re.compile(r"\S+ \S+ (Error: .*)")
@@ -30,7 +31,8 @@ def logging_to(path: Path) -> Iterator[None]:
 
 @contextmanager
 def reporting() -> Iterator[None]:
-    """Print messages, and end with a short one on a failure that users can mend."""
+    """The frame of every process: it prints messages, and a short one for a user's mistake."""
+    collect_rarely()
     # A log line that a full disk refuses must not end a training or print a traceback.
     logging.raiseExceptions = False
     console = logging.StreamHandler()

@@ -56,6 +56,13 @@ class Forecast:
         timings = filter(None, (self._read(Path(each.path)) for each in self._timed.values()))
         self.devices = list({repr(each["device"]): each["device"] for each in timings}.values())
 
+    def key_of(self, job: Job, trial: Trial) -> str:
+        """Jobs with one key are one training."""
+        try:
+            return job.order.request(trial).key
+        except FileNotFoundError:  # what has not been prepared has not been trained here
+            return job.folder
+
     def _count(self, job: Job, stage: Stage) -> None:
         order = job.order
         if order.choice and not Path(order.choice).exists():
@@ -67,10 +74,7 @@ class Forecast:
             return
         epochs = trial["settings"]["epochs"]
         last, done = epochs_at(job.share, epochs), 0
-        try:
-            key = order.request(trial).key
-        except FileNotFoundError:  # what has not been prepared has not been trained here
-            key = job.folder
+        key = self.key_of(job, trial)
         run = RunFolder(RUN_STORE / key)
         if run.has_reached(last):
             done = epochs if run.record.exists() else last

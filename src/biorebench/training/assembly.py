@@ -22,6 +22,7 @@ from biorebench.models.descriptions import encode_descriptions
 from biorebench.models.pair_scorer import PairScorer
 from biorebench.models.weights import add_tokens, load_encoder, weights_beside, with_random_weights
 from biorebench.storage.files import read_json
+from biorebench.storage.memory import collect_as_usual
 from biorebench.training.engine import Engine
 from biorebench.training.hardware import make_accelerator
 from biorebench.training.loop import total_steps
@@ -92,7 +93,9 @@ def build_engine(
     branches = list(map(_branch, request.branches, features))
     model = classifier_for(request.method, encoder, read_task(request.task), branches)
     rate = settings.rate_for(config.hidden_size, config.num_hidden_layers)
-    return Engine(model, accelerator, rate, total_steps(instances, settings))
+    engine = Engine(model, accelerator, rate, total_steps(instances, settings))
+    collect_as_usual()  # only now, since Transformers and Adam import much at their first call
+    return engine
 
 
 @contextmanager

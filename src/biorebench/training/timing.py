@@ -20,7 +20,6 @@ from biorebench.training.request import Request
 from biorebench.training.resuming import save_state
 
 _WARMUP_SECONDS, _TIMED_SECONDS = 3.0, 9.0
-_PREDICTED_DOCUMENTS = 25
 
 
 def _step_tokens(request: Request) -> float:
@@ -44,14 +43,18 @@ def _time_steps(
 def _time_training(engine: Engine, request: Request) -> dict[str, float]:
     instances, size = read_splits(request, [])["train"], request.settings.batch_size
     batches = (each for epoch in count() for each in epoch_batches(len(instances), size, 0, epoch))
-    _time_steps(engine, instances, batches, _WARMUP_SECONDS)
+    first = _time_steps(engine, instances, batches, _WARMUP_SECONDS)
+    if first["seconds"] > _TIMED_SECONDS:  # so long a step hides the cost of being the first
+        return first
     return _time_steps(engine, instances, batches, _TIMED_SECONDS)
 
 
-def _time_prediction(engine: Engine, validation: Instances) -> float:
-    assert validation.documents is not None
-    sample = validation.of_documents(
-        np.unique(validation.documents)[:_PREDICTED_DOCUMENTS].tolist()
+def _time_prediction(engine: Engine, validation: Instances, step: dict[str, float]) -> float:
+    """On as many tokens as a timing trains on, so that it is short on a slow device too."""
+    order = np.random.default_rng(0).permutation(len(validation))
+    tokens = _TIMED_SECONDS * step["tokens"] / step["seconds"]
+    sample = validation.take(
+        order[: 1 + np.searchsorted(validation.lengths[order].cumsum(), tokens)]
     )
     engine.predict(sample)
     started = time.perf_counter()
@@ -75,11 +78,13 @@ def time_training(requests: list[Request], threads: int, started: float, output:
     splits = read_splits(by_size[0], [])
     with explaining_memory(by_size[0]):
         engine = build_engine(by_size[0], [], len(splits["train"]), threads)
+        start_seconds = time.time() - started
+        steps = [_time_training(engine, request) for request in extremes.values()]
         timing = {
             "device": hardware.describe(engine.accelerator),
-            "start_seconds": time.time() - started,
-            "steps": [_time_training(engine, request) for request in extremes.values()],
-            "seconds_a_predicted_token": _time_prediction(engine, splits["validation"]),
+            "start_seconds": start_seconds,
+            "steps": steps,
+            "seconds_a_predicted_token": _time_prediction(engine, splits["validation"], steps[-1]),
             "save_seconds": _time_saving(engine, output.parent),
         }
     write_json(output, timing)
