@@ -12,7 +12,6 @@ studies:
     models: [minilm]
     methods: [one-pass] # ahead of `markers` on all three validation splits
     seeds: [907, 908, 909]
-    threads: 1
 
   # Does a graph help, or only the test answers that it holds?
   leakage:
@@ -21,7 +20,6 @@ studies:
     methods: [one-pass]
     augmentations: [none, mure, mure-full-graph, mure-shuffled]
     seeds: [907, 908, 909]
-    threads: 1
 
   # Sänger & Leser, whole.
   paper:

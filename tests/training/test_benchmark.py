@@ -1,5 +1,8 @@
 """The benchmark's two sides must do the same work. Their speed is never asserted."""
 
+import re
+
+import everything
 import numpy as np
 import pytest
 import recipes
@@ -7,6 +10,8 @@ import torch
 from builders import random_instances, tiny_encoder
 from cases import Case
 from training_speed import measure
+
+from biorebench.study.home import HOME
 
 
 @pytest.mark.parametrize("side", [recipes.plain, recipes.ours])
@@ -31,3 +36,15 @@ def test_the_synthetic_case_runs_with_no_download():
     row = measure(Case({**sizes, "intermediate_size": 64}, None, 4), 2, 2, warm_up_seconds=0)
     assert 100 < int(row["tokens an instance"]) < 200
     assert float(row["ratio"]) > 0
+    assert float(row["products, GFLOP/s"]) > 0
+
+
+@pytest.mark.slow
+def test_one_benchmark_times_every_rule_and_command(tmp_path):
+    timed = {name.split(",")[0] for name in everything.measure(tmp_path / "small", 0.06)}
+    scripts = {f"rule {path.stem}" for path in HOME.glob("workflow/scripts/*.py")}
+    commands = re.findall(
+        r'add_parser\(\s*"(\w+)"', (HOME / "src/biorebench/cli/main.py").read_text()
+    )
+    assert len(commands) > 5
+    assert {*scripts, *commands} <= timed
