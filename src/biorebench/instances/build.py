@@ -61,7 +61,7 @@ def build_instances(
                 ]
             room = settings.max_length - len(shown.tokens)
             sequence = shown.tokens + (describe(mentions, room) if describe else [])
-            tokens.extend(sequence)
+            tokens.fromlist(sequence)
             lengths.append(len(sequence))
             places.append(number)
             passages += [shown.passage] if shown.passage else []

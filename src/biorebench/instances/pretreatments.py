@@ -4,8 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from itertools import product
 
-import numpy as np
-
 from biorebench.corpus.model import Document, Mention, Span, Task
 from biorebench.instances.candidates import Candidate, whole_pairs_of
 from biorebench.instances.rewriting import Edit, Rewriter
@@ -56,14 +54,14 @@ class _Pretreated(ABC):
             product(marks[0].values(), marks[1].values()),
             key=lambda pair: (max(map(max, pair)) >= room, abs(pair[0][0] - pair[1][0])),
         )
-        kept = np.arange(min(room, len(tokens)))
+        places, shown = [head[0], tail[0]], tokens[:room]
         if max(head + tail) >= room:
             kept = kept_around(len(tokens), head + tail, room)
-        places = np.searchsorted(kept, [head[0], tail[0]]) + len(opening)
+            places, shown = kept.searchsorted(places).tolist(), [tokens[each] for each in kept]
         return Shown(
-            [*opening, *(tokens[place] for place in kept), *closing],
+            [*opening, *shown, *closing],
             [candidate],
-            [(int(places[0]), int(places[1]))],
+            [(len(opening) + places[0], len(opening) + places[1])],
             last - first + 1,
             is_cut=len(tokens) > room,
         )

@@ -1,14 +1,23 @@
 """A model's tokenizer, as preparing instances needs it: without torch or transformers."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 
 from tokenizers import Tokenizer
+from tokenizers.normalizers import BertNormalizer
+from tokenizers.pre_tokenizers import BertPreTokenizer, ByteLevel
 
 from biorebench.storage.files import read_json
 
 TOKENIZER = "tokenizer.json"
 MARKERS = ("[HEAD-S]", "[HEAD-E]", "[TAIL-S]", "[TAIL-E]")
+# A lone space between ASCII signs, on which Python and every tokenizer agree.
+_BEFORE_A_WORD = re.compile(r"(?<=[!-~])(?= [!-~])")
+_REMEMBERED_WORDS = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -20,8 +29,28 @@ class Vocabulary:
     longest_input: int | None
 
     def encode(self, text: str) -> list[int]:
+        if self._encode_word is None:
+            return self._encode(text)
+        return list(chain.from_iterable(map(self._encode_word, _BEFORE_A_WORD.split(text))))
+
+    def _encode(self, text: str) -> list[int]:
         ids: list[int] = self.tokenizer.encode(text, add_special_tokens=False).ids
         return ids
+
+    @cached_property
+    def _encode_word(self) -> Callable[[str], list[int]] | None:
+        """Instances repeat their words, which are remembered if no token can reach over a space."""
+        tokenizer, splitter = self.tokenizer, self.tokenizer.pre_tokenizer
+        splits_words = isinstance(splitter, BertPreTokenizer) or (
+            isinstance(splitter, ByteLevel) and splitter.use_regex
+        )
+        if (
+            splits_words
+            and isinstance(tokenizer.normalizer, BertNormalizer | None)
+            and all(each.special for each in tokenizer.get_added_tokens_decoder().values())
+        ):
+            return lru_cache(_REMEMBERED_WORDS)(self._encode)
+        return None
 
     def spelling(self, token: int) -> str:
         if token in self.markers:
