@@ -6,12 +6,13 @@ import pytest
 import torch
 from builders import DEMO, pubtator
 from knowledge_chain import Chain
+from pykeen.evaluation import RankBasedEvaluator
 from pykeen.triples import CoreTriplesFactory
 
 from biorebench.corpus.model import SPLITS
 from biorebench.errors import UserError
 from biorebench.knowledge.embeddings import embed_graph, split_triples
-from biorebench.knowledge.graph_models import MODELS
+from biorebench.knowledge.graph_models import MODELS, RowRanker
 from biorebench.report.leakage import measure_leakage
 from biorebench.storage.tables import read_account, scan_table
 
@@ -161,3 +162,16 @@ def test_a_graph_too_small_or_a_rate_too_high_is_an_error(demo):
         embedded(demo, "a\tr\tb\n", "mure")
     with pytest.raises(UserError, match="mure diverged"):
         embedded(demo, DEMO / "edges.tsv", "mure", learning_rate=[1e30], epochs=2)
+
+
+def test_ranks_are_pykeens_also_with_ties_and_filtered_entities():
+    scores = torch.randint(6, (30, 40), generator=torch.Generator().manual_seed(0)).float()
+    scores[::3, 5:15] = torch.nan
+    found = []
+    for evaluator in (RowRanker(), RankBasedEvaluator()):
+        for target in ("head", "tail"):
+            evaluator.process_scores_(
+                hrt_batch=None, target=target, scores=scores, true_scores=scores[:, :1]
+            )
+        found.append(evaluator.finalize().to_flat_dict())
+    assert found[0] == pytest.approx(found[1], rel=1e-4, nan_ok=True)

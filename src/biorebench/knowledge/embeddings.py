@@ -13,12 +13,11 @@ import numpy as np
 import polars as pl
 import torch
 from numpy.typing import NDArray
-from pykeen.evaluation import RankBasedEvaluator
 from pykeen.training.training_loop import NonFiniteLossError
 from pykeen.triples import CoreTriplesFactory
 
 from biorebench.errors import UserError
-from biorebench.knowledge.graph_models import MODELS, BothEndsLoop, ByDegree
+from biorebench.knowledge.graph_models import MODELS, BothEndsLoop, ByDegree, KeepingAdam, RowRanker
 from biorebench.knowledge.graphs import ENDS, entities_of
 from biorebench.knowledge.vectors import vector_table
 from biorebench.storage.logs import log
@@ -64,20 +63,6 @@ def _rivals(triples: Triples, ranked: Triples) -> torch.Tensor:
     return torch.from_numpy(triples[found])
 
 
-class _Ranker(RankBasedEvaluator):
-    """Keeps ranks as plain numbers.
-
-    Small tensors that outlive their batch pin the large freed blocks between them, a gigabyte for
-    20,000 entities.
-    """
-
-    def process_scores_(self, *arguments: Any, **options: Any) -> None:
-        super().process_scores_(*arguments, **options)
-        kept: Any
-        for kept in (*self.ranks.values(), *self.num_candidates.values()):
-            kept[-1] = np.asarray(kept[-1]).tolist()
-
-
 class _Graph:
     """PyKEEN gets integers alone: its own label handling merges and drops rows without a word."""
 
@@ -97,7 +82,7 @@ class _Graph:
 
     def rank(self, model: Any, split: str) -> dict[str, float]:
         """Filtered, over heads and tails; a tie counts as the mean of its ranks."""
-        evaluator = _Ranker(
+        evaluator = RowRanker(
             metrics=["mrr", "hits@k"], metrics_kwargs=[{}, {"k": 10}], add_defaults=False
         )
         found = evaluator.evaluate(
@@ -121,7 +106,7 @@ class _Trial:
             self.model,
             _OTHER_ENTITIES,
             triples_factory=graph.factory,
-            optimizer=torch.optim.Adam(self.model.get_grad_params(), fused=True),
+            optimizer=KeepingAdam(self.model.get_grad_params(), fused=True),
             automatic_memory_optimization=False,
         )
 

@@ -1,4 +1,4 @@
-"""PyKEEN's MuRE and RotatE, scoring many entities at once.
+"""PyKEEN's MuRE and RotatE, with their training and ranking, for graphs of many entities.
 
 PyKEEN looks up all three parts of every corrupted triple, and ranks through a [triple, entity,
 dimension] tensor. The scores here are the same, at a fraction of the time.
@@ -6,8 +6,10 @@ dimension] tensor. The scores here are the same, at a fraction of the time.
 
 from typing import Any, cast
 
+import numpy as np
 import torch
 from pykeen import models
+from pykeen.evaluation import RankBasedEvaluator
 from pykeen.losses import NSSALoss
 from pykeen.training import SLCWATrainingLoop
 from torch import Tensor
@@ -53,7 +55,6 @@ class _ManyAtOnce:
 
     def score_corrupted(self, triples: Tensor, others: Tensor) -> tuple[Tensor, Tensor]:
         """Each triple's score, and its scores with each of its `others` as tail, then as head."""
-        # One look-up, since each costs a gradient the size of the whole table.
         found = self._entities(torch.cat([triples[:, [0, 2]], others], dim=1))
         heads, tails, rest = zip(
             *(each.split([1, 1, others.shape[1]], 1) for each in found), strict=True
@@ -112,6 +113,9 @@ class BothEndsLoop(SLCWATrainingLoop):
     def __init__(self, model: Any, others: int, **options: Any) -> None:
         sampling = {"num_negs_per_pos": others, "corruption_scheme": ["tail"]}
         super().__init__(model=model, negative_sampler_kwargs=sampling, **options)
+        for table in model.entity_representations.modules():
+            if isinstance(table, torch.nn.Embedding):
+                table.sparse = True  # its few rows are added to the gradient that KeepingAdam keeps
 
     def _process_batch(self, batch: Any, start: int, stop: int, *_: Any, **__: Any) -> Tensor:
         model = cast(_ManyAtOnce, self.model)
@@ -119,6 +123,35 @@ class BothEndsLoop(SLCWATrainingLoop):
             batch["positives"][start:stop], batch["negatives"][start:stop, :, 2]
         )
         return cast(Tensor, self.loss.process_slcwa_scores(*scores))
+
+
+class KeepingAdam(torch.optim.Adam):
+    """A fresh table of zeros for every step's gradient would be most of the step."""
+
+    def zero_grad(self, set_to_none: bool = False) -> None:
+        for weight in (weight for group in self.param_groups for weight in group["params"]):
+            weight.grad = torch.zeros_like(weight) if weight.grad is None else weight.grad.zero_()
+
+
+class RowRanker(RankBasedEvaluator):
+    """Counts row by row, and keeps plain numbers.
+
+    torch widens a whole batch to count it, and its small results pin those freed blocks: a
+    gigabyte for 20,000 entities.
+    """
+
+    def process_scores_(self, *_: Any, **batch: Any) -> None:
+        scores, target = batch["scores"].numpy(), batch["target"]
+        rows = list(zip(scores, batch["true_scores"].numpy(), strict=True))
+        best = [1 + np.count_nonzero(row > true) for row, true in rows]
+        worst = [np.count_nonzero(row >= true) for row, true in rows]
+        mean = [(low + high) / 2 for low, high in zip(best, worst, strict=True)]
+        ranks: dict[Any, Any] = {"optimistic": best, "realistic": mean, "pessimistic": worst}
+        for kind, its in ranks.items():
+            self.ranks[target, kind].append(its)
+        options: Any = [np.count_nonzero(np.isfinite(row)) for row in scores]
+        self.num_candidates[target].append(options)
+        self.num_entities = scores.shape[1]
 
 
 class ByDegree(models.MarginalDistributionBaseline):
