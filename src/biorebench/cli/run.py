@@ -6,6 +6,7 @@ import sys
 from itertools import pairwise
 from pathlib import Path
 
+from biorebench.errors import UserError
 from biorebench.study.config import read_config_file
 from biorebench.study.home import HOME
 
@@ -29,6 +30,13 @@ def snakemake_command(arguments: list[str]) -> tuple[list[str], argparse.Namespa
     parser.add_argument("--configfile", "--configfiles", type=Path, nargs="+", default=[])
     parser.add_argument("--config", "-C", nargs="*", default=[])
     options = parser.parse_known_args(arguments)[0]
+    strays = [each for each in options.config if "=" not in each]
+    strays += [each for each in options.configfile[1:] if not (each.suffix or each.exists())]
+    if strays:
+        raise UserError(
+            f"'{strays[0]}' is neither KEY=VALUE nor a config file. If it is a target, name it "
+            "before --config and --configfile, which take any number of values."
+        )
     for path in options.configfile:
         # Snakemake reads them before the workflow does, and names neither file nor line.
         read_config_file(path)
