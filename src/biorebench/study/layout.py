@@ -16,8 +16,8 @@ INSTANCES_VERSION = 2
 
 RESULTS = Path("results")
 LOGS = RESULTS / "logs"
-# The folders below it that are no study's own.
-SHARED_FOLDERS = ("prepared", "jobs", "runs", "logs", "predictions")
+# The folders below it that studies share.
+SHARED_FOLDERS = ("prepared", "jobs", "runs", "logs")
 # Templates, which the rules use as they are.
 CORPUS = "prepared/corpora/{corpus}/{edition}"
 MODEL = "prepared/models/{model}/{edition}"
