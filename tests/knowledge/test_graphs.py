@@ -12,7 +12,8 @@ from pykeen.triples import CoreTriplesFactory
 from biorebench.corpus.model import SPLITS
 from biorebench.errors import UserError
 from biorebench.knowledge.embeddings import embed_graph, split_triples
-from biorebench.knowledge.graph_models import MODELS, RowRanker
+from biorebench.knowledge.graph_models import MODELS
+from biorebench.knowledge.graph_ranking import RowRanker
 from biorebench.report.leakage import measure_leakage
 from biorebench.storage.tables import read_account, scan_table
 

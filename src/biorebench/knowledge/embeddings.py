@@ -12,24 +12,22 @@ from typing import Any
 import numpy as np
 import polars as pl
 import torch
-from numpy.typing import NDArray
 from pykeen.training.training_loop import NonFiniteLossError
 from pykeen.triples import CoreTriplesFactory
 
 from biorebench.errors import UserError
-from biorebench.knowledge.graph_models import MODELS, BothEndsLoop, ByDegree, KeepingAdam, RowRanker
+from biorebench.knowledge.graph_models import MODELS
+from biorebench.knowledge.graph_ranking import ByDegree, Triples, rank_triples, rivals_of
+from biorebench.knowledge.graph_training import BothEndsLoop
 from biorebench.knowledge.graphs import ENDS, entities_of
 from biorebench.knowledge.vectors import vector_table
 from biorebench.storage.logs import log
 from biorebench.storage.tables import read_account, scan_table, store_table
 
-Triples = NDArray[np.int64]
-
 _SEED = 907
 _HELD_OUT_TRIPLES = 2000  # for validation, and as many again for test
 _HELD_OUT_SHARE = 0.1
 _OTHER_ENTITIES = 10  # against which each triple is trained, at both ends
-_RANKED_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
@@ -54,15 +52,6 @@ def split_triples(triples: Triples) -> dict[str, Triples]:
     }
 
 
-def _rivals(triples: Triples, ranked: Triples) -> torch.Tensor:
-    """The true triples that ranking filters out. PyKEEN would compare each ranked one with all."""
-    found = np.zeros(len(triples), bool)
-    for end in (0, 2):
-        asked, known = (each[:, end] << 24 | each[:, 1] for each in (ranked, triples))
-        found |= np.isin(known, asked)
-    return torch.from_numpy(triples[found])
-
-
 class _Graph:
     """PyKEEN gets integers alone: its own label handling merges and drops rows without a word."""
 
@@ -77,22 +66,11 @@ class _Graph:
         }
         self.factory = CoreTriplesFactory(self.splits["train"], len(self.entities), len(relations))
         self._rivals = {
-            name: _rivals(numbered, self.splits[name].numpy()) for name in ("validation", "test")
+            name: rivals_of(numbered, self.splits[name].numpy()) for name in ("validation", "test")
         }
 
     def rank(self, model: Any, split: str) -> dict[str, float]:
-        """Filtered, over heads and tails; a tie counts as the mean of its ranks."""
-        evaluator = RowRanker(
-            metrics=["mrr", "hits@k"], metrics_kwargs=[{}, {"k": 10}], add_defaults=False
-        )
-        found = evaluator.evaluate(
-            model,
-            self.splits[split],
-            _RANKED_AT_ONCE,
-            use_tqdm=False,
-            additional_filter_triples=self._rivals[split],
-        )
-        return {"mrr": found.get_metric("mrr"), "hits_at_10": found.get_metric("hits@10")}
+        return rank_triples(model, self.splits[split], self._rivals[split])
 
 
 class _Trial:
@@ -106,7 +84,6 @@ class _Trial:
             self.model,
             _OTHER_ENTITIES,
             triples_factory=graph.factory,
-            optimizer=KeepingAdam(self.model.get_grad_params(), fused=True),
             automatic_memory_optimization=False,
         )
 

@@ -1,4 +1,4 @@
-"""PyKEEN's MuRE and RotatE, with their training and ranking, for graphs of many entities.
+"""PyKEEN's MuRE and RotatE, for graphs of many entities.
 
 PyKEEN looks up all three parts of every corrupted triple, and ranks through a [triple, entity,
 dimension] tensor. The scores here are the same, at a fraction of the time.
@@ -6,12 +6,9 @@ dimension] tensor. The scores here are the same, at a fraction of the time.
 
 from typing import Any, cast
 
-import numpy as np
 import torch
 from pykeen import models
-from pykeen.evaluation import RankBasedEvaluator
 from pykeen.losses import NSSALoss
-from pykeen.training import SLCWATrainingLoop
 from torch import Tensor
 
 # The representations of some entities: each is [point, entity, ...] if every point has entities
@@ -29,7 +26,7 @@ def _squared_distances(points: Tensor, entities: Tensor, scales: Tensor | None =
     return (mixed + points.square().sum(1, keepdim=True)).clamp(min=0)
 
 
-class _ManyAtOnce:
+class ManyAtOnce:
     entity_representations: Any
     relation_representations: Any
 
@@ -65,7 +62,7 @@ class _ManyAtOnce:
         return self._as_tails(head, relation, [*tails]), torch.cat(corrupted, dim=1)
 
 
-class MuRE(_ManyAtOnce, models.MuRE):
+class MuRE(ManyAtOnce, models.MuRE):
     def __init__(self, **options: Any) -> None:
         super().__init__(loss=NSSALoss(margin=1.2, adversarial_temperature=1.0), **options)
 
@@ -93,7 +90,7 @@ def _distances(points: Tensor, entities: Tensor) -> Tensor:
     return cast(Tensor, torch.linalg.vector_norm(entities - points[:, None], dim=2))
 
 
-class RotatE(_ManyAtOnce, models.RotatE):
+class RotatE(ManyAtOnce, models.RotatE):
     def __init__(self, **options: Any) -> None:
         super().__init__(loss=NSSALoss(margin=3.5, adversarial_temperature=2.0), **options)
 
@@ -105,62 +102,6 @@ class RotatE(_ManyAtOnce, models.RotatE):
 
     def _as_heads(self, heads: Entities, relation: list[Tensor], tail: Entities) -> Tensor:
         return -_distances(tail[0] * relation[0].conj(), heads[0])
-
-
-class BothEndsLoop(SLCWATrainingLoop):
-    """Its sampler draws other tails, and each of them is tried as the head too."""
-
-    def __init__(self, model: Any, others: int, **options: Any) -> None:
-        sampling = {"num_negs_per_pos": others, "corruption_scheme": ["tail"]}
-        super().__init__(model=model, negative_sampler_kwargs=sampling, **options)
-        for table in model.entity_representations.modules():
-            if isinstance(table, torch.nn.Embedding):
-                table.sparse = True  # its few rows are added to the gradient that KeepingAdam keeps
-
-    def _process_batch(self, batch: Any, start: int, stop: int, *_: Any, **__: Any) -> Tensor:
-        model = cast(_ManyAtOnce, self.model)
-        scores = model.score_corrupted(
-            batch["positives"][start:stop], batch["negatives"][start:stop, :, 2]
-        )
-        return cast(Tensor, self.loss.process_slcwa_scores(*scores))
-
-
-class KeepingAdam(torch.optim.Adam):
-    """A fresh table of zeros for every step's gradient would be most of the step."""
-
-    def zero_grad(self, set_to_none: bool = False) -> None:
-        for weight in (weight for group in self.param_groups for weight in group["params"]):
-            weight.grad = torch.zeros_like(weight) if weight.grad is None else weight.grad.zero_()
-
-
-class RowRanker(RankBasedEvaluator):
-    """Counts row by row, and keeps plain numbers.
-
-    torch widens a whole batch to count it, and its small results pin those freed blocks: a
-    gigabyte for 20,000 entities.
-    """
-
-    def process_scores_(self, *_: Any, **batch: Any) -> None:
-        scores, target = batch["scores"].numpy(), batch["target"]
-        rows = list(zip(scores, batch["true_scores"].numpy(), strict=True))
-        best = [1 + np.count_nonzero(row > true) for row, true in rows]
-        worst = [np.count_nonzero(row >= true) for row, true in rows]
-        mean = [(low + high) / 2 for low, high in zip(best, worst, strict=True)]
-        ranks: dict[Any, Any] = {"optimistic": best, "realistic": mean, "pessimistic": worst}
-        for kind, its in ranks.items():
-            self.ranks[target, kind].append(its)
-        options: Any = [np.count_nonzero(np.isfinite(row)) for row in scores]
-        self.num_candidates[target].append(options)
-        self.num_entities = scores.shape[1]
-
-
-class ByDegree(models.MarginalDistributionBaseline):
-    """Ranks entities by how often they stand at that end of the relation."""
-
-    device = torch.device("cpu")  # PyKEEN's evaluator asks, and finds no parameter to tell it
-
-    def __init__(self, triples: Any) -> None:
-        super().__init__(triples, entity_margin=False)
 
 
 MODELS: dict[str, Any] = {"mure": MuRE, "rotate": RotatE}
