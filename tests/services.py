@@ -23,6 +23,14 @@ def pubtator3(abstracts):
     )
 
 
+def annotations_in(text, type):
+    """Of a PubTator text, as `pubtator3` takes them."""
+    found = {}
+    for row in (line.split("\t") for line in text.splitlines() if f"\t{type}\t" in line):
+        found.setdefault(row[0], []).append((int(row[1]), *row[3:]))
+    return found
+
+
 def pubtator3_of(documents):
     """Of whole BioC documents."""
     known = {each["id"]: {**each, "pmid": int(each["id"])} for each in documents}

@@ -70,10 +70,8 @@ def test_two_values_for_one_id_are_an_error_only_where_it_is_used(chain):
 
 
 def test_a_table_that_covers_nothing_shows_both_id_styles(chain):
-    with pytest.raises(
-        UserError,
-        match=r"look like DB001, DB002, and the corpus's like MESH:C1, C9, C2 \(Chemical\); 5|6",
-    ):
+    styles = r"DB001, DB002, and the corpus's like MESH:C1, C9, C2 \(Chemical\); 6 \(Gene\)"
+    with pytest.raises(UserError, match=styles):
         chain.match([chain.table("vectors", "DB001 1 2\nDB002 2 1\n")], "vector")
     with pytest.raises(UserError, match="none of the 1 molecules of own can be used"):
         chain.match([chain.table("smiles", "C1\tnot a molecule\n")], "smiles", fingerprint="rdk")

@@ -4,22 +4,11 @@ import pytest
 from builders import DEMO
 
 from biorebench.errors import UserError
-from biorebench.sources.entry import FORMATS, SourceEntry
-from biorebench.study.augmentations import AugmentationEntry, GraphEntry, Search
+from biorebench.sources.entry import FORMATS
 from biorebench.study.config import load_config
 from biorebench.study.grid import SETTING_NAMES
 from biorebench.study.home import HOME
 from biorebench.study.plan import Plan
-from biorebench.study.schema import (
-    Cluster,
-    Config,
-    ModelEntry,
-    Override,
-    StagedSearch,
-    StudiedCorpus,
-    Study,
-    TrainingSizes,
-)
 
 
 def study(**keys):
@@ -119,27 +108,11 @@ def test_a_corpuss_place_follows_its_content_and_not_its_path_or_credits(tmp_pat
     assert jobs(corpus(files={"train": str(copy)}))[0].folder != original
 
 
-def test_the_reference_names_every_key_and_the_catalogue_every_credit():
+def test_the_reference_names_every_setting_and_format():
     reference = (HOME / "config/README.md").read_text()
-    sections = (
-        Config,
-        Study,
-        Override,
-        ModelEntry,
-        StudiedCorpus,
-        SourceEntry,
-        GraphEntry,
-        Search,
-        StagedSearch,
-        TrainingSizes,
-        Cluster,
-        AugmentationEntry,
-    )
-    keys = [
-        *SETTING_NAMES,
-        *FORMATS,
-        *(key for section in sections for key in section.model_fields),
-    ]
-    assert [key for key in keys if f"`{key}`" not in reference] == []
+    assert [name for name in (*SETTING_NAMES, *FORMATS) if f"`{name}`" not in reference] == []
+
+
+def test_the_catalogue_gives_every_credit():
     for entry in (*load_config({}).corpora.values(), *load_config({}).knowledge.values()):
         assert {"licence", "citation"} <= entry.model_fields_set

@@ -15,7 +15,7 @@ from knowledge_files import CHEMICAL_LAYOUTS, ctd_text
 from loopback import serving
 from project import Project, small_study
 from providers import demo_rows, with_providers
-from services import pubtator3
+from services import annotations_in, pubtator3
 
 from biorebench.corpus.model import Split
 from biorebench.instances.methods import METHODS
@@ -128,8 +128,7 @@ def test_a_model_that_links_by_pubtator_asks_only_about_documents_without_ids(
     for number, split in enumerate(("train", "validation", "test"), start=1):
         text = (DEMO / f"{split}.txt").read_text().replace(f"{split}-", f"{number}0")
         (tmp_path / f"{split}.txt").write_text(text)
-        for row in (line.split("\t") for line in text.splitlines() if "\tChemical\t" in line):
-            tagged.setdefault(row[0], []).append((int(row[1]), *row[3:]))
+        tagged |= annotations_in(text, "Chemical")
     project.config["corpora"]["own"] |= {"pairs": [["Chemical", "Disease"]], "linking": "pubtator"}
     with serving(pubtator3(tagged)) as (url, asked):
         project.config["knowledge"] = {"pubtator": {"url": url}}

@@ -6,10 +6,11 @@ from itertools import cycle
 
 import pytest
 from builders import DEMO, bioc_json
+from exporting import assert_predicts_as, exported
 from loopback import serving
 from paper_models import write_bert
 from project import small_study
-from services import pubtator3
+from services import annotations_in, pubtator3
 
 from biorebench.corpus.model import SPLITS
 
@@ -40,6 +41,7 @@ def test_one_pass_takes_descriptions_is_retrained_and_explains_a_pair(
     assert [row["instances"] for row in sizes] == [row["documents"] for row in sizes]
 
     monkeypatch.chdir(tmp_path)
+    assert_predicts_as(final, exported(final, tmp_path / "model"), "test.txt")
     run, document, head, tail = asked_pair(project, final)
     printed = command("explain", run, document, head.lower(), tail, "-o", "look.pdf")
     assert (tmp_path / "look.pdf").read_bytes().startswith(b"%PDF")
@@ -61,8 +63,7 @@ def as_genes(folder):
         text = re.sub(r"\t(Chemical|Disease)\t", "\tGene\t", (DEMO / f"{split}.txt").read_text())
         text = text.replace(f"{split}-", f"{number}0")
         (folder / f"{split}.json").write_text(bioc_json(text.replace("\tCID\t", "\tPPIm\t")))
-        for row in (line.split("\t") for line in text.splitlines() if "\tGene\t" in line):
-            tagged.setdefault(row[0], []).append((int(row[1]), *row[3:]))
+        tagged |= annotations_in(text, "Gene")
     return tagged
 
 
@@ -127,6 +128,8 @@ def test_a_shrunken_replacement_study_runs_all_its_rules(tmp_path, tiny_bert, co
     project.run("--report", "report.html")
     monkeypatch.chdir(tmp_path)
     assert "From tail:" in command("explain", *asked_pair(project, runs[-1]))
+    tagged = next(run for run in runs if run["corpus"] == "ppim" and run["test_f1"])
+    assert_predicts_as(tagged, exported(tagged, tmp_path / "model"), "test.json")
 
 
 @pytest.mark.slow
